@@ -1,0 +1,1 @@
+"""Annotators: scikit-learn estimators from pixels to tags."""

@@ -1,0 +1,27 @@
+"""The `kintag` command.
+
+Command modules import the library inside their functions, so that `--help` starts at once.
+"""
+
+import sys
+
+import typer
+
+from kintag.errors import KintagError
+
+app = typer.Typer(
+    help="Learn your own tags from the photos you have tagged, and tag the rest.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def main() -> None:
+    """Run a command, and turn a failure into one line and exit status 1."""
+    try:
+        app()
+    except (KintagError, OSError) as error:
+        typer.echo(f"kintag: {error}", err=True)
+        sys.exit(1)

@@ -1,0 +1,48 @@
+"""Progress and warnings, on standard error."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
+
+from kintag.progress import Progress
+
+_SECONDS_BETWEEN_LINES = 15
+
+
+def warn(message: str) -> None:
+    """Tell the user something that is not a result."""
+    typer.echo(message, err=True)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """A progress callback that draws a bar a stage, or writes a line now and then to a log."""
+    from rich import progress as bars
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    display = bars.Progress(
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    )
+    tasks: dict[str, bars.TaskID] = {}
+    last_line = time.monotonic()
+
+    def report(stage: str, done: int, total: int) -> None:
+        nonlocal last_line
+        if stage not in tasks:
+            tasks[stage] = display.add_task(stage)
+        display.update(tasks[stage], completed=done, total=total, visible=done < total)
+        if display.disable and time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
+            warn(f"{stage}: {done:,} of {total:,}")
+            last_line = time.monotonic()
+
+    with display:
+        yield report

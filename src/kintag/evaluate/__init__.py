@@ -1,0 +1,1 @@
+"""Measures, and running models against a truth."""

@@ -1,0 +1,1 @@
+"""Photos as numbers: the embedding, the classic descriptors, distances and neighbours."""

@@ -1,0 +1,10 @@
+"""How long jobs report their progress. The library itself never prints."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, int, int], None]
+"""Called with the stage's name, the units done and the units in all."""
+
+
+def silent(stage: str, done: int, total: int) -> None:
+    """Ignore progress."""
