@@ -1,0 +1,42 @@
+"""The collection: photos with their tags, as one table."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import polars as pl
+
+from kintag.arrays import Mask
+from kintag.collection.columns import find_column
+from kintag.collection.tag_cells import parse_tags
+from kintag.errors import KintagError
+from kintag.tags.spelling import tidy
+
+
+@dataclass(frozen=True)
+class Collection:
+    """One row a photo.
+
+    `photos` has `id` (text), `path` (absolute, or null) and `tags` (a list, or null if unknown).
+    Where they are known it has `split` (`train`, `validation` or `test`), `user`, `taken` (local
+    time, without a zone), `lat`, `lon` and `license`. Any other columns are kept.
+    """
+
+    photos: pl.DataFrame
+
+    def __len__(self) -> int:
+        return self.photos.height
+
+    def __getitem__(self, chosen: Mask) -> "Collection":
+        return Collection(self.photos.filter(chosen))
+
+    def tags(self, column: str = "tags") -> list[list[str] | None]:
+        """Each photo's tidy tags in `column`, or None where they are unknown."""
+        name = find_column(self.photos.columns, column)
+        if name is None:
+            filled = [c.name for c in self.photos if c.null_count() < len(self)]
+            raise KintagError(f"There is no column {column!r}. There are: {', '.join(filled)}.")
+        tidied = cache(tidy)
+        return [
+            None if tags is None else list(dict.fromkeys(filter(None, map(tidied, tags))))
+            for tags in parse_tags(self.photos[name])
+        ]

@@ -1,0 +1,80 @@
+"""A user's table as a collection."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+
+from kintag.collection import cells
+from kintag.collection.columns import ID, PATH, column_key, find_column
+from kintag.collection.frames import read_frame
+from kintag.collection.table import Collection
+from kintag.collection.tag_cells import parse_tags
+from kintag.errors import KintagError
+
+_SPLITS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("validation", "val", "valid", "dev"), "validation"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+
+
+def read_table(path: Path) -> Collection:
+    """The collection in a CSV, TSV, JSON Lines or Parquet file."""
+    frame = read_frame(path)
+    folder = path.absolute().parent
+    known = {"id": _ids(frame), "path": pl.Series(dtype=pl.String), "tags": _tags(pl.Series())}
+    for name, (aliases, parse) in {"path": (PATH, partial(_paths, folder)), **_COLUMNS}.items():
+        if column := find_column(frame.columns, name, *aliases):
+            known[name] = parse(frame[column])
+    filled = {name: c.extend_constant(None, frame.height - len(c)) for name, c in known.items()}
+    others = [column for column in frame if column_key(column.name) not in known]
+    return Collection(pl.DataFrame(filled).with_columns(others))
+
+
+def _ids(frame: pl.DataFrame) -> pl.Series:
+    """Each photo's id or, failing that, its path as the table gives it."""
+    columns = filter(None, (find_column(frame.columns, *names) for names in (ID, PATH)))
+    ids = pl.select(pl.coalesce(cells.names(frame[column]) for column in columns)).to_series()
+    if ids.has_nulls():
+        raise KintagError(f"Data row {ids.is_null().arg_true()[0] + 1} has no id and no path.")
+    cells.refuse(ids, ~ids.is_first_distinct(), "is there twice. Give each photo one row")
+    return ids
+
+
+def _paths(folder: Path, column: pl.Series) -> pl.Series:
+    # A table that was written on Windows has backslashes.
+    written = cells.texts(column).str.replace_all("\\", "/", literal=True)
+    paths = [path and os.path.normpath(folder / path) for path in written]
+    return pl.Series(paths, dtype=pl.String)
+
+
+def _tags(column: pl.Series) -> pl.Series:
+    return pl.Series(parse_tags(column), dtype=pl.List(pl.String))
+
+
+def _splits(column: pl.Series) -> pl.Series:
+    written = cells.texts(column)
+    words = written.str.normalize("NFKC").str.to_lowercase()
+    splits = words.replace_strict(_SPLITS, default=None, return_dtype=pl.String)
+    cells.refuse(written, splits.is_null(), "is not train, validation or test")
+    return splits
+
+
+def _degrees(limit: int, column: pl.Series) -> pl.Series:
+    degrees = cells.numbers(column)
+    cells.refuse(column, degrees.abs() > limit, f"is not between -{limit} and {limit} degrees")
+    return degrees
+
+
+_COLUMNS: dict[str, tuple[tuple[str, ...], Callable[[pl.Series], pl.Series]]] = {
+    "tags": (("keywords", "labels"), _tags),
+    "split": ((), _splits),
+    "user": (("user id", "owner", "photographer", "creator"), cells.names),
+    "taken": (("date taken", "date time original"), cells.dates),
+    "lat": (("latitude",), partial(_degrees, 90)),
+    "lon": (("longitude", "lng"), partial(_degrees, 180)),
+    "license": (("licence",), cells.names),
+}

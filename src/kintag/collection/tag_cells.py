@@ -1,0 +1,75 @@
+"""The tags in a table's cells: lists, or text that lists them."""
+
+import ast
+import csv
+import re
+
+import polars as pl
+
+from kintag.collection.cells import texts
+from kintag.errors import KintagError
+
+_ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|\d++"""
+# JSON and Python put commas between the items, NumPy only spaces.
+_PRINTED_LIST = re.compile(rf"\[\s*+(?:(?:{_ITEM})[\s,]*+)*+\]")
+_BRACKETED = re.compile(r"\[([^\[\]]*+)\]")
+_WORDS_IN_A_LONG_TAG = 4
+
+
+def parse_tags(column: pl.Series) -> list[list[str] | None]:
+    """The tags in each cell, or None where they are unknown.
+
+    Text is a printed list, or tags between commas or semicolons. One separator holds for the whole
+    column, so `Paris, France; Dog` keeps its comma. `|` never separates tags: it joins levels.
+    """
+    if column.dtype.is_nested():
+        try:
+            return column.cast(pl.List(pl.String)).list.drop_nulls().to_list()
+        except pl.exceptions.PolarsError:
+            raise _not_tags(column.name) from None
+    cells = texts(column)
+    if cells.str.contains(r'^\[?\s*\{\s*"').any():
+        raise _not_tags(column.name)
+    separator = _separator(cells.filter(~cells.str.contains(r"(?s)^\[.*\]$")))
+    return [None if cell is None else _split(cell, separator) for cell in cells]
+
+
+def _not_tags(name: str) -> KintagError:
+    return KintagError(f"The column {name!r} should hold tags, as text or as lists of text.")
+
+
+def _separator(cells: pl.Series) -> str:
+    semicolons, commas = (cells.str.contains(mark).sum() for mark in ";,")
+    if semicolons or commas:
+        return ";" if semicolons >= commas else ","
+    wordy = cells.filter(
+        (cells.str.count_matches(" ") >= _WORDS_IN_A_LONG_TAG) & ~cells.str.contains(r"[|\n]")
+    )
+    if 2 * len(wordy) > len(cells):
+        raise KintagError(
+            f"Is {wordy[0]!r} in the column {cells.name!r} one tag or several? "
+            'Put commas between tags, or write them as a list: ["new york", "taxi"].'
+        )
+    return ","
+
+
+def _split(cell: str, separator: str) -> list[str]:
+    if _PRINTED_LIST.fullmatch(cell):
+        return [_unquote(item) for item in re.findall(_ITEM, cell)]
+    if bracketed := _BRACKETED.fullmatch(cell):
+        cell, separator = bracketed[1], ","
+    if separator == "," and '"' not in cell:
+        cell = cell.replace(";", ",")
+    lines = csv.reader(cell.splitlines(), delimiter=separator, skipinitialspace=True)
+    return [tag for line in lines for tag in line]
+
+
+def _unquote(item: str) -> str:
+    if "\\" not in item:
+        return item if item.isdigit() else item[1:-1]
+    try:
+        text: str = ast.literal_eval(item.replace("\\/", "/"))
+        # JSON escapes a character outside the basic plane as two halves.
+        return text.encode("utf-16", "surrogatepass").decode("utf-16")
+    except (SyntaxError, ValueError):
+        return item[1:-1]
