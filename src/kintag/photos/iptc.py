@@ -1,0 +1,60 @@
+"""IPTC's older, binary records."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import charset_normalizer
+
+from kintag.errors import UnreadableFileError
+from kintag.photos.span import Span, noting
+
+Dataset = tuple[int, int]
+
+KEYWORDS: Dataset = (2, 25)
+DATE: Dataset = (2, 55)
+TIME: Dataset = (2, 60)
+BY_LINE: Dataset = (2, 80)
+_CHARACTER_SET: Dataset = (1, 90)
+_UTF_8 = b"\x1b%G"
+
+
+class Iptc:
+    """The datasets of a file's IPTC blocks, as far as those are intact."""
+
+    def __init__(self, blocks: Iterable[bytes], damage: list[str]) -> None:
+        self._values: dict[Dataset, list[bytes]] = defaultdict(list)
+        for block in blocks:
+            with noting(damage):
+                self._add(block)
+
+    def _add(self, block: bytes) -> None:
+        span, offset = Span.of(block), 0
+        while block[offset : offset + 1] == b"\x1c":
+            record, number, size = span.unpack(">xBBH", offset)
+            offset += 5
+            if size & 0x8000:
+                width = size & 0x7FFF
+                size, offset = int.from_bytes(span.read(offset, width)), offset + width
+            self._values[record, number].append(span.read(offset, size).rstrip(b"\0"))
+            offset += size
+        if not offset and block.strip(b"\0"):
+            raise UnreadableFileError("its IPTC is damaged")
+
+    def texts(self, dataset: Dataset) -> list[str]:
+        """Every value of `dataset`."""
+        values = self._values[dataset]
+        if _UTF_8 in self._values[_CHARACTER_SET] or dataset in (DATE, TIME):
+            # The length limit can cut the last character in two.
+            return [value.decode(errors="ignore") for value in values]
+        return unmarked_texts(values)
+
+
+def unmarked_texts(values: Sequence[bytes]) -> list[str]:
+    """Text that does not say whether it is UTF-8 or Windows-1252."""
+    if not any(values):
+        return []
+    # Keywords are not prose, so no reading may be turned down for looking untidy.
+    match = charset_normalizer.from_bytes(
+        b"\n".join(values), cp_isolation=["utf_8", "cp1252"], threshold=100
+    ).best()
+    return str(match).split("\n") if match else []

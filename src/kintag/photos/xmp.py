@@ -1,0 +1,112 @@
+"""XMP packets: parsing them safely and finding properties by namespace address."""
+
+import codecs
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from lxml import etree
+
+from kintag.errors import UnreadableFileError
+from kintag.photos.span import check_block_size
+
+Element = etree._Element
+
+RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
+DC = "{http://purl.org/dc/elements/1.1/}"
+LIGHTROOM = "{http://ns.adobe.com/lightroom/1.0/}"
+DIGIKAM = "{http://www.digikam.org/ns/1.0/}"
+MICROSOFT = "{http://ns.microsoft.com/photo/1.0/}"
+MEDIAPRO = "{http://ns.iview-multimedia.com/mediapro/1.0/}"
+ACDSEE = "{http://ns.acdsee.com/iptc/1.0/}"
+KINTAG = "{urn:kintag:1}"
+BASIC = "{http://ns.adobe.com/xap/1.0/}"
+EXIF = "{http://ns.adobe.com/exif/1.0/}"
+TIFF = "{http://ns.adobe.com/tiff/1.0/}"
+PHOTOSHOP = "{http://ns.adobe.com/photoshop/1.0/}"
+IPTC = "{http://iptc.org/std/Iptc4xmpExt/2008-02-29/}"
+
+# The limit of libxml2, which enforces it.
+MAX_DEPTH = 256
+
+
+def parse_xml(data: bytes) -> Element:
+    """The root of an XML document. Entities are not expanded and nothing is fetched."""
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        if "depth" in error.msg:
+            raise UnreadableFileError(
+                f"its XMP is nested over the limit of {MAX_DEPTH} levels"
+            ) from error
+        raise UnreadableFileError(f"its XMP is damaged at line {error.lineno}") from error
+
+
+def parse(packet: bytes) -> Element:
+    """The `rdf:RDF` element of a packet, still in its tree, whatever the root is called."""
+    check_block_size(len(packet))
+    if not packet.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"<\0", b"\0<")):
+        # Containers pad their packets, and leave old bytes behind a packet that shrank.
+        packet = packet.partition(b"<?xpacket end")[0].strip(b"\0 \t\r\n")
+    root = parse_xml(packet)
+    description = next(root.iter(RDF + "RDF"), None)
+    if description is not None:
+        return description
+    if etree.QName(root).localname in ("xmpmeta", "xapmeta"):
+        return etree.SubElement(root, RDF + "RDF")
+    raise UnreadableFileError("its XMP holds some other kind of XML")
+
+
+class Properties:
+    """The top-level properties of some packets, by `{namespace}name`.
+
+    Those of the pictures that a document was composed from lie deeper, and are not included.
+    """
+
+    def __init__(self, packets: Iterable[Element]) -> None:
+        self._values: dict[object, list[Element | str]] = defaultdict(list)
+        for packet in packets:
+            for description in packet.iterchildren(etree.Element):
+                for name, value in description.items():
+                    self._values[name].append(value)
+                for child in description.iterchildren(etree.Element):
+                    self._values[child.tag].append(child)
+
+    def _find(self, name: str) -> list[Element | str]:
+        # Namespaces occur with and without their last slash.
+        return self._values.get(name, []) + self._values.get(name.replace("/}", "}"), [])
+
+    def texts(self, name: str) -> list[str]:
+        """The items of a Bag, Seq or Alt, or the one value of a simple property."""
+        return [text for value in self._find(name) for text in _texts(value)]
+
+    def structures(self, name: str, member: str) -> Iterator[Element]:
+        """The structures anywhere inside the property `name` that have a `member`."""
+        for value in self._find(name):
+            if not isinstance(value, str):
+                for element in value.iter(etree.Element):
+                    if member in element.attrib or element.find(member) is not None:
+                        yield element
+
+
+def member_texts(structure: Element, member: str) -> list[str]:
+    """The values of a structure's `member`, be it an attribute or an element."""
+    value = structure.get(member, structure.find(member))
+    return [] if value is None else _texts(value)
+
+
+def _texts(value: Element | str) -> list[str]:
+    if isinstance(value, str):
+        texts = [value]
+    else:
+        items = list(value.iter(RDF + "li")) or [value]
+        texts = [_text(item) for item in items]
+    return [text for text in texts if text.strip()]
+
+
+def _text(item: Element) -> str:
+    if not len(item):
+        return item.text or item.get(RDF + "value", "")
+    # A value with qualifiers lies one level down; a comment splits a value in two.
+    qualified = next(item.iter(RDF + "value"), item)
+    return (qualified.text or "") + "".join(child.tail or "" for child in qualified)
