@@ -21,9 +21,9 @@ class FeatureCache:
     key, so one that a crash cut short is never found, and the next writer overwrites it.
     """
 
-    def __init__(self, name: str, width: int, dtype: DTypeLike) -> None:
+    def __init__(self, name: str, width: int, dtype: DTypeLike, folder: Path | None = None) -> None:
         self._record = np.dtype([("vector", dtype, (width,)), ("key", f"V{KEY_BYTES}")])
-        self._path: Path = folders.home() / "features" / f"{name}.v{FORMAT}"
+        self._path = (folder or folders.home() / "features") / f"{name}.v{FORMAT}"
         self._path.parent.mkdir(parents=True, exist_ok=True)
         self._path.open("ab").close()
         self._rows = {key: row for row, key in enumerate(self._records()["key"].tolist())}

@@ -2,12 +2,10 @@
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
-import joblib
 import numpy as np
 import xxhash
 from numpy.typing import DTypeLike, NDArray
@@ -15,6 +13,7 @@ from PIL.Image import Image
 
 from kintag.errors import UnreadableFileError
 from kintag.features.cache import KEY_BYTES, FeatureCache
+from kintag.features.parallel import in_batches
 from kintag.photos.decode import decode
 from kintag.progress import Progress, silent
 
@@ -86,7 +85,7 @@ def extract(paths: Sequence[Path], extractor: Extractor, progress: Progress = si
 
     compute = extractor.prepare(progress)
 
-    def work(batch: Sequence[Path]) -> tuple[int, int]:
+    def work(batch: Sequence[Path]) -> int:
         images: dict[bytes, Image] = {}
         intact: dict[bytes, bytes] = {}
         for path in batch:
@@ -106,23 +105,10 @@ def extract(paths: Sequence[Path], extractor: Extractor, progress: Progress = si
             found.cache.add(list(images), compute(list(images.values())))
         if intact:
             seen.add(list(intact), np.array([list(digest) for digest in intact.values()]))
-        return len(batch), len(images)
+        return len(images)
 
-    # One thread a core, each decoding and then computing, keeps every core busy with no queue
-    # between the two and scales better than threads inside one computation.
-    pool = ThreadPoolExecutor(joblib.cpu_count())
-    try:
-        starts = range(0, len(pending), extractor.batch)
-        batches = [pool.submit(work, pending[i : i + extractor.batch]) for i in starts]
-        done = 0
-        progress(extractor.stage, done, len(pending))
-        for batch in as_completed(batches):
-            files, computed = batch.result()
-            done += files
-            found.computed += computed
-            progress(extractor.stage, done, len(pending))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    # Each thread decodes and then computes, so one core's decoding overlaps another's inference.
+    found.computed = sum(in_batches(work, pending, extractor.batch, extractor.stage, progress))
     return found
 
 

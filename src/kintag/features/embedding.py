@@ -1,0 +1,64 @@
+"""Photos, free text and tag names as unit vectors in one space."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+import xxhash
+from numpy.typing import DTypeLike
+from PIL import Image
+
+from kintag.arrays import Floats
+from kintag.features.cache import FeatureCache
+from kintag.features.parallel import in_batches
+from kintag.features.quality import SIDES, Quality
+from kintag.features.siglip.model import Siglip
+from kintag.progress import Progress, silent
+from kintag.tags.hierarchy import leaf
+
+_TEXT_BATCH = 4
+
+
+class Embedder:
+    """SigLIP 2 as an `Extractor`, and for text. The model is loaded only for what is not cached."""
+
+    stage = "Looking at photos"
+    # Both qualities decode alike, so a photo has one digest.
+    side = max(SIDES.values())
+    dtype: DTypeLike = np.float16
+
+    def __init__(self, quality: Quality = "best") -> None:
+        self._model = Siglip()
+        self._square = SIDES[quality]
+        self._text_tower: Callable[[Sequence[str]], Floats] | None = None
+        self.name = f"{self._model.name}-{quality}"
+        self.width = self._model.width
+        self.batch = 2 * (self.side // self._square) ** 2
+
+    def prepare(self, progress: Progress) -> Callable[[Sequence[Image.Image]], Floats]:
+        """The function from images to embeddings (images, width)."""
+        tower = self._model.images(self._square, progress)
+        size, smooth = (self._square, self._square), Image.Resampling.BILINEAR
+        return lambda images: tower(np.array([image.resize(size, smooth) for image in images]))
+
+    def texts(self, texts: Sequence[str], progress: Progress = silent) -> Floats:
+        """Embeddings (texts, width) of free text in any language."""
+        keys = {text: xxhash.xxh3_128_digest(text.encode(errors="replace")) for text in texts}
+        missing = [text for text, key in keys.items() if key not in self._text_cache]
+        if missing:
+            tower = self._text_tower = self._text_tower or self._model.texts(progress)
+
+            def work(batch: Sequence[str]) -> None:
+                self._text_cache.add([keys[text] for text in batch], tower(batch))
+
+            in_batches(work, missing, _TEXT_BATCH, "Reading tag names", progress)
+        return self._text_cache.get(keys[text] for text in texts).astype(np.float32)
+
+    def tags(self, tags: Sequence[str], progress: Progress = silent) -> Floats:
+        """Embeddings (tags, width) of what a photo with each tag would be captioned."""
+        names = (leaf(tag).replace("_", " ").lower() for tag in tags)
+        return self.texts([f"a photo of {name}." for name in names], progress)
+
+    @cached_property
+    def _text_cache(self) -> FeatureCache:
+        return FeatureCache("texts", self.width, self.dtype, self._model.folder)

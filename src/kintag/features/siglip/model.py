@@ -1,0 +1,104 @@
+"""Running the towers: each is built on first use and kept in the cache folder."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+from safetensors import SafetensorError, safe_open
+from tokenizers import Tokenizer, Truncation
+
+from kintag import folders
+from kintag.arrays import Floats, Pixels
+from kintag.errors import KintagError
+from kintag.features.siglip.checkpoint import TOKENIZER, WEIGHTS, Checkpoint
+from kintag.progress import Progress
+
+RECIPE = 1
+"""Goes up whenever the graphs change, which sets aside prepared models and their embeddings."""
+
+_TEXT_LENGTH = 64
+
+
+class Siglip:
+    """The two towers as functions that threads may share. Each call runs on one core."""
+
+    def __init__(self) -> None:
+        self._checkpoint = Checkpoint()
+        self.name = f"{self._checkpoint.name}-r{RECIPE}"
+        self.width = self._checkpoint.setting("vision", "hidden_size")
+        self.folder = folders.models() / self.name
+
+    def images(self, side: int, progress: Progress) -> Callable[[Pixels], Floats]:
+        """From pixels (batch, side, side, 3) to unit embeddings (batch, width)."""
+        return _load(self._prepared("vision", side, progress))
+
+    def texts(self, progress: Progress) -> Callable[[Sequence[str]], Floats]:
+        """From texts to unit embeddings (texts, width)."""
+        tower = _load(self._prepared("text", _TEXT_LENGTH, progress))
+        tokenizer = Tokenizer.from_file(str(self._checkpoint.file(TOKENIZER, progress))).compile()
+        # The token table is half the checkpoint, so its rows are read from the mapped file.
+        weights = safe_open(self._checkpoint.file(WEIGHTS, progress), "np")
+        table = weights.get_slice("text_model.embeddings.token_embedding.weight")
+
+        def rows(text: str) -> Floats:
+            ids = tokenizer.encode(text.lower(), truncation=Truncation(_TEXT_LENGTH)).ids
+            return np.concatenate([table[token : token + 1] for token in ids])
+
+        return lambda texts: tower(np.array([rows(text) for text in texts], np.float32))
+
+    def _prepared(self, tower: str, size: int, progress: Progress) -> Path:
+        path = self.folder / f"{tower}-{size}.onnx"
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.folder / "lock"):
+            if not path.exists():
+                weights = self._checkpoint.file(WEIGHTS, progress)
+                progress("Preparing the model", 0, 1)
+                draft = path.with_suffix(".draft")
+                with draft.open("wb") as file:
+                    file.write(self._build(weights, tower, size))
+                    os.fsync(file.fileno())
+                draft.replace(path)
+                progress("Preparing the model", 1, 1)
+        return path
+
+    def _build(self, weights: Path, tower: str, size: int) -> bytes:
+        from kintag.features.siglip.towers import Architecture, image_tower, text_tower
+
+        setting = partial(self._checkpoint.setting, tower)
+        architecture = Architecture(setting("num_hidden_layers"), setting("num_attention_heads"))
+
+        def tensors(name: str) -> Floats:
+            # Opened for each tensor, so that the pages already read do not stay in memory.
+            with safe_open(weights, "np") as file:
+                return np.asarray(file.get_tensor(f"{tower}_model.{name}"), np.float32)
+
+        try:
+            if tower == "text":
+                return text_tower(tensors, architecture)
+            return image_tower(tensors, architecture, size)
+        except SafetensorError as error:
+            raise KintagError(
+                f"{weights} is not a whole SigLIP model ({error}). Get it again."
+            ) from error
+
+
+def _load(path: Path) -> Callable[[Pixels | Floats], Floats]:
+    # ONNX Runtime reports usage to its makers unless told not to before it is imported.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+    name = session.get_inputs()[0].name
+
+    def run(batch: Pixels | Floats) -> Floats:
+        vectors: Floats = session.run(None, {name: batch})[0]
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        return vectors
+
+    return run
