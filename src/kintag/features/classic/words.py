@@ -1,9 +1,11 @@
 """Visual words: k-means vocabularies of patches, and a photo's bag of them."""
 
+import warnings
 from collections.abc import Iterable
 
 import numpy as np
 from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
 
 from kintag.arrays import Floats, Pixels
 from kintag.features.classic import hue, sift
@@ -47,7 +49,9 @@ def _centres(descriptors: Floats, count: int) -> Floats:
     if len(distinct) <= count:
         return np.resize(distinct, (count, distinct.shape[1]))
     means = KMeans(count, init="random", n_init=1, max_iter=_ITERATIONS, random_state=_SEED)
-    return np.asarray(means.fit(distinct, sample_weight=repeats).cluster_centers_)
+    # Plain photos can leave some words the same, which does no harm.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return np.asarray(means.fit(distinct, sample_weight=repeats).cluster_centers_)
 
 
 class Bag:
