@@ -34,7 +34,8 @@ def sift(grey: Floats, points: Integers) -> Floats:
     smooth = cv2.GaussianBlur(grey, (0, 0), _BLUR)
     rightward = cv2.Sobel(smooth, cv2.CV_32F, 1, 0, ksize=1, scale=0.5)
     upward = cv2.Sobel(smooth, cv2.CV_32F, 0, 1, ksize=1, scale=-0.5)
-    maps = _orientation_maps(*map(np.asarray, cv2.cartToPolar(rightward, upward)))
+    magnitudes, angles = cv2.cartToPolar(rightward, upward)
+    maps = _orientation_maps(np.asarray(magnitudes, np.float32), np.asarray(angles, np.float32))
     cells = cv2.sepFilter2D(maps, -1, _TENT, _TENT, borderType=cv2.BORDER_CONSTANT)
     return np.asarray(_descriptors(np.asarray(cells), points))
 
