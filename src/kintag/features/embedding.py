@@ -9,8 +9,8 @@ from numpy.typing import DTypeLike
 from PIL import Image
 
 from kintag.arrays import Floats
+from kintag.features.blocks import in_blocks
 from kintag.features.cache import FeatureCache
-from kintag.features.parallel import in_batches
 from kintag.features.quality import SIDES, Quality
 from kintag.features.siglip.model import Siglip
 from kintag.progress import Progress, silent
@@ -48,10 +48,10 @@ class Embedder:
         if missing:
             tower = self._text_tower = self._text_tower or self._model.texts(progress)
 
-            def work(batch: Sequence[str]) -> None:
-                self._text_cache.add([keys[text] for text in batch], tower(batch))
+            def work(batch: slice) -> None:
+                self._text_cache.add([keys[text] for text in missing[batch]], tower(missing[batch]))
 
-            in_batches(work, missing, _TEXT_BATCH, "Reading tag names", progress)
+            in_blocks(work, len(missing), _TEXT_BATCH, "Reading tag names", progress)
         return self._text_cache.get(keys[text] for text in texts).astype(np.float32)
 
     def tags(self, tags: Sequence[str], progress: Progress = silent) -> Floats:

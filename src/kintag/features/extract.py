@@ -12,8 +12,8 @@ from numpy.typing import DTypeLike, NDArray
 from PIL.Image import Image
 
 from kintag.errors import UnreadableFileError
+from kintag.features.blocks import in_blocks
 from kintag.features.cache import KEY_BYTES, FeatureCache
-from kintag.features.parallel import in_batches
 from kintag.photos.decode import decode
 from kintag.progress import Progress, silent
 
@@ -85,10 +85,10 @@ def extract(paths: Sequence[Path], extractor: Extractor, progress: Progress = si
 
     compute = extractor.prepare(progress)
 
-    def work(batch: Sequence[Path]) -> int:
+    def work(batch: slice) -> int:
         images: dict[bytes, Image] = {}
         intact: dict[bytes, bytes] = {}
-        for path in batch:
+        for path in pending[batch]:
             try:
                 decoded = decode(path, extractor.side)
             except UnreadableFileError as error:
@@ -108,7 +108,7 @@ def extract(paths: Sequence[Path], extractor: Extractor, progress: Progress = si
         return len(images)
 
     # Each thread decodes and then computes, so one core's decoding overlaps another's inference.
-    found.computed = sum(in_batches(work, pending, extractor.batch, extractor.stage, progress))
+    found.computed = sum(in_blocks(work, len(pending), extractor.batch, extractor.stage, progress))
     return found
 
 

@@ -1,0 +1,86 @@
+"""Shoots: groups of photos that are not independent, and so must not vouch for each other."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from kintag.arrays import Floats, Integers
+from kintag.collection.table import Collection
+
+GAP_HOURS = 4
+"""A longer pause between two photos ends a shoot."""
+SMALL_FOLDER = 200
+"""A leaf folder with no more photos than this is one shoot, as far as they have no dates."""
+NEAR_DUPLICATE = 0.95
+"""The cosine of two embeddings from which their photos count as the same picture."""
+
+_TREES = 6
+_LEAF = 1024
+
+
+def find_shoots(collection: Collection, embeddings: Floats | None = None) -> Integers:
+    """Number each photo's shoot (photos,). With `embeddings`, near-duplicates share one."""
+    photos = collection.photos.with_row_index("row")
+    pairs = [_close_in_time(photos), _in_one_small_folder(photos)]
+    if embeddings is not None:
+        pairs += _near_duplicates(embeddings)
+    first, second = np.concatenate(pairs, axis=1)
+    links = sparse.coo_array((np.ones(len(first), bool), (first, second)), (len(photos),) * 2)
+    return np.asarray(connected_components(links, directed=False)[1])
+
+
+def _column(photos: pl.DataFrame, name: str, dtype: type[pl.DataType]) -> pl.Expr:
+    return pl.col(name) if name in photos.columns else pl.lit(None, dtype).alias(name)
+
+
+def _chain(photos: pl.DataFrame, continues: pl.Expr) -> Integers:
+    """Pairs (2, pairs) of each row that `continues` the one before it, with that row."""
+    links = photos.select("row", previous=pl.col("row").shift(), continues=continues)
+    return links.filter("continues").select("row", "previous").to_numpy().T.astype(np.intp)
+
+
+def _close_in_time(photos: pl.DataFrame) -> Integers:
+    photos = photos.with_columns(_column(photos, "taken", pl.Datetime), _column(photos, "user", pl.String))
+    user, taken = pl.col("user"), pl.col("taken")
+    soon = taken.diff() <= pl.duration(hours=GAP_HOURS)
+    return _chain(photos.drop_nulls("taken").sort("user", "taken"), user.eq_missing(user.shift()) & soon)
+
+
+def _in_one_small_folder(photos: pl.DataFrame) -> Integers:
+    folder = pl.col("folder")
+    photos = photos.with_columns(
+        _column(photos, "taken", pl.Datetime),
+        folder=pl.col("path").str.replace_all("\\", "/", literal=True).str.replace("[^/]*$", ""),
+    )
+    names = photos["folder"].drop_nulls().unique().sort().to_list()
+    # A folder that holds every photo says nothing about which of them belong together.
+    following = [*names[1:], ""] if len(names) > 1 else []
+    leaves = [name for name, after in zip(names, following, strict=False) if not after.startswith(name)]
+    small = folder.is_in(leaves) & (pl.len().over(folder) <= SMALL_FOLDER)
+    undated = photos.filter(small).filter(pl.col("taken").is_null())
+    return _chain(undated.sort("folder"), folder == folder.shift())
+
+
+def _near_duplicates(embeddings: Floats) -> Iterator[Integers]:
+    """Pairs (2, pairs) that link near-duplicates, compared within the leaves of random trees."""
+    random = np.random.default_rng(0)
+    for _ in range(_TREES if len(embeddings) > _LEAF else 1):
+        for rows in _leaves(embeddings, random):
+            vectors = embeddings[rows].astype(np.float32)
+            near = vectors @ vectors.T >= NEAR_DUPLICATE
+            groups = connected_components(sparse.csr_array(near), directed=False)[1]
+            firsts = np.unique(groups, return_index=True)[1]
+            yield np.array([rows, rows[firsts[groups]]])
+
+
+def _leaves(embeddings: Floats, random: np.random.Generator) -> list[Integers]:
+    """Halve the photos along one random direction after another until the parts are small."""
+    depth = max(0, (len(embeddings) - 1) // _LEAF).bit_length()
+    directions = random.standard_normal((embeddings.shape[1], depth), np.float32)
+    parts = [np.arange(len(embeddings))]
+    for along in (embeddings @ directions).T:
+        parts = [half for part in parts for half in np.array_split(part[along[part].argsort()], 2)]
+    return [part for part in parts if len(part)]
