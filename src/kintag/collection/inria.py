@@ -41,7 +41,7 @@ def read_inria(folder: Path) -> Collection:
     words = np.array(_lines(folder / f"{name}_dictionary.txt"))
     halves = []
     for half in HALVES:
-        ids = _lines(folder / f"{name}_{half}_list.txt")
+        ids = read_list(folder, half)
         file = folder / f"{name}_{half}_annot.hvecs"
         labels = read_vectors(file)
         if labels.shape != (len(ids), len(words)):
@@ -59,6 +59,11 @@ def read_inria(folder: Path) -> Collection:
         }
         halves.append(pl.DataFrame(columns))
     return Collection(pl.concat(halves))
+
+
+def read_list(folder: Path, half: str) -> list[str]:
+    """The ids of the photos in the `train` or the `test` half."""
+    return _lines(folder / f"{benchmark_name(folder)}_{half}_list.txt")
 
 
 def read_vectors(file: Path) -> NDArray[Any]:

@@ -26,7 +26,9 @@ def read_table(path: Path) -> Collection:
     frame = read_frame(path)
     folder = path.absolute().parent
     known = {"id": _ids(frame), "path": pl.Series(dtype=pl.String), "tags": _tags(pl.Series())}
-    for name, (aliases, parse) in {"path": (PATH, partial(_paths, folder)), **_COLUMNS}.items():
+    if column := find_column(frame.columns, *PATH):
+        known["path"] = _paths(folder, frame[column])
+    for name, (aliases, parse) in _COLUMNS.items():
         if column := find_column(frame.columns, name, *aliases):
             known[name] = parse(frame[column])
     filled = {name: c.extend_constant(None, frame.height - len(c)) for name, c in known.items()}
@@ -34,12 +36,21 @@ def read_table(path: Path) -> Collection:
     return Collection(pl.DataFrame(filled).with_columns(others))
 
 
+def name_columns(frame: pl.DataFrame) -> list[str]:
+    """The columns that name photos: the id's, then the path's, as far as there are any."""
+    return list(filter(None, (find_column(frame.columns, *names) for names in (ID, PATH))))
+
+
+def photo_names(frame: pl.DataFrame) -> pl.Series:
+    """Each row's id or, failing that, its path as the table gives it."""
+    names = pl.select(pl.coalesce(cells.names(frame[c]) for c in name_columns(frame))).to_series()
+    if names.has_nulls():
+        raise KintagError(f"Data row {names.is_null().arg_true()[0] + 1} has no id and no path.")
+    return names
+
+
 def _ids(frame: pl.DataFrame) -> pl.Series:
-    """Each photo's id or, failing that, its path as the table gives it."""
-    columns = filter(None, (find_column(frame.columns, *names) for names in (ID, PATH)))
-    ids = pl.select(pl.coalesce(cells.names(frame[column]) for column in columns)).to_series()
-    if ids.has_nulls():
-        raise KintagError(f"Data row {ids.is_null().arg_true()[0] + 1} has no id and no path.")
+    ids = photo_names(frame)
     cells.refuse(ids, ~ids.is_first_distinct(), "is there twice. Give each photo one row")
     return ids
 
