@@ -37,8 +37,20 @@ def is_turned(file: Span) -> bool:
     """Whether the container itself rotates or mirrors its image."""
     return any(
         kind == b"imir" or (kind == b"irot" and content.head(1) != b"\0")
-        for kind, content in boxes(find(file, b"meta", b"iprp", b"ipco"))
+        for kind, content in _properties(file)
     )
+
+
+def colour_primaries(file: Span) -> int:
+    """The number that ITU-T H.273 gives to the image's primaries; 0 if none is stated."""
+    for kind, content in _properties(file):
+        if kind == b"colr" and content.head(4) == b"nclx":
+            return int.from_bytes(content.head(6)[4:])
+    return 0
+
+
+def _properties(file: Span) -> Iterator[tuple[bytes, Span]]:
+    return boxes(find(file, b"meta", b"iprp", b"ipco"))
 
 
 def metadata_items(file: Span) -> Iterator[tuple[bytes, bytes]]:

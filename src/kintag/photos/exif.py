@@ -36,8 +36,17 @@ _BYTE_ORDERS = {b"II": "<", b"MM": ">"}
 # For each TIFF type, its `struct` letter and how many of those make one value.
 _TYPES = {
     **dict.fromkeys((1, 2, 6, 7), ("B", 1)),
-    **{3: ("H", 1), 4: ("I", 1), 5: ("I", 2), 8: ("h", 1), 9: ("i", 1), 10: ("i", 2)},
-    **{11: ("f", 1), 12: ("d", 1), 13: ("I", 1), 16: ("Q", 1), 18: ("Q", 1)},
+    3: ("H", 1),
+    4: ("I", 1),
+    5: ("I", 2),
+    8: ("h", 1),
+    9: ("i", 1),
+    10: ("i", 2),
+    11: ("f", 1),
+    12: ("d", 1),
+    13: ("I", 1),
+    16: ("Q", 1),
+    18: ("Q", 1),
 }
 _DAMAGED = "its EXIF is damaged"
 

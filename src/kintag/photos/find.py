@@ -73,7 +73,7 @@ def sidecars_of(image: File, photo: PhotoFiles) -> list[File]:
 
 
 class _Walk:
-    """A walk that follows links last, so that a photo is listed under its real path if it has one."""
+    """Follows links last, so that a photo is listed under its real path if it has one."""
 
     def __init__(self, root: Path) -> None:
         self.skipped: dict[str, str] = {}

@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-import charset_normalizer
-
 from kintag.errors import UnreadableFileError
 from kintag.photos.span import Span, noting
+from kintag.tags.encoding import decode_text
 
 Dataset = tuple[int, int]
 
@@ -53,8 +52,5 @@ def unmarked_texts(values: Sequence[bytes]) -> list[str]:
     """Text that does not say whether it is UTF-8 or Windows-1252."""
     if not any(values):
         return []
-    # Keywords are not prose, so no reading may be turned down for looking untidy.
-    match = charset_normalizer.from_bytes(
-        b"\n".join(values), cp_isolation=["utf_8", "cp1252"], threshold=100
-    ).best()
-    return str(match).split("\n") if match else []
+    text = decode_text(b"\n".join(values), ("utf_8", "cp1252"))
+    return text.split("\n") if text else []

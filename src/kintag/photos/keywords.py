@@ -11,8 +11,8 @@ from kintag.photos.formats import PHOTO_SUFFIXES
 from kintag.photos.span import noting
 from kintag.tags.hierarchy import SEPARATOR, join, leaf, levels
 from kintag.tags.spelling import key, tidy
+from kintag.tags.tag_list import MAX_TAG_LENGTH
 
-MAX_TAG_LENGTH = 1000
 MAX_TAGS = 5000
 
 # Stands for a slash inside a keyword, in the fields where a slash separates levels.

@@ -30,11 +30,10 @@ def merge(
     known = {**(before or {}), **readings}
     now = {path: known[path] for path in paths if path in known}
     sources = list(now.values())
-    if before:
-        tags = _apply_changes(photo, now, before, tags_before)
-    else:
-        tags = _first_sight(photo, now)
-    tags = _fold(distinct(tags), sources)
+    gathered = (
+        _apply_changes(photo, now, before, tags_before) if before else _first_sight(photo, now)
+    )
+    tags = _fold(distinct(gathered), sources)
     machine_tags = distinct(tag for source in sources for tag in source.machine_tags)
     placed = next((source for source in sources if source.lat is not None), Metadata())
     return Metadata(

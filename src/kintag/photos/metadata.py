@@ -9,9 +9,10 @@ from kintag.photos import exif, iptc, xmp
 from kintag.photos.blocks import Blocks
 from kintag.photos.circumstances import best_date, degrees, parse_date, parse_degrees, place
 from kintag.photos.formats import SIDECAR_SUFFIX, identify, suffix_of
-from kintag.photos.keywords import MAX_TAG_LENGTH, read_tags
+from kintag.photos.keywords import read_tags
 from kintag.photos.people import read_people
 from kintag.photos.span import noting, opened, summarise
+from kintag.tags.tag_list import MAX_TAG_LENGTH
 
 
 @dataclass(frozen=True)
