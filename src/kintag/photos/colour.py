@@ -9,7 +9,7 @@ from PIL import Image, ImageChops, ImageCms
 
 _SRGB_PRIMARIES = ((0.64, 0.33), (0.30, 0.60), (0.15, 0.06))
 _D65 = (0.3127, 0.3290)
-_BITS_PER_SAMPLE, _PHOTOMETRIC = 258, 262
+_PHOTOMETRIC = 262
 _READY_MODES = ("RGB", "L", "CMYK", "RGBA", "LA")
 
 
@@ -37,12 +37,16 @@ def is_ready(image: Image.Image) -> bool:
 
 def grey_range(image: Image.Image) -> tuple[float, float]:
     """The values of black and of white, for grey images of more than 8 bits."""
-    fields = getattr(image, "tag_v2", {})
     if image.mode in ("I", "F"):
         # These modes have no fixed white; floats run to 1 by convention.
         return 0.0, max(1.0, float(np.nan_to_num(image.getextrema()[1])))
-    white = 2.0 ** fields.get(_BITS_PER_SAMPLE, (16,))[0] - 1
-    return (white, 0.0) if fields.get(_PHOTOMETRIC) == 0 else (0.0, white)
+    if not image.mode.startswith("I;16"):
+        return 0.0, 255.0
+    if getattr(image, "tag_v2", {}).get(_PHOTOMETRIC) == 0:
+        return 65535.0, 0.0
+    # Scanners and instruments put 10 or 12 bits into 16, which would show as black.
+    brightest = np.asarray(image).max()
+    return 0.0, next(white for white in (1023.0, 4095.0, 65535.0) if brightest <= white)
 
 
 def to_8_bits(image: Image.Image, grey: tuple[float, float]) -> Image.Image:
