@@ -236,7 +236,10 @@ def test_damaged_metadata_does_not_stop_decoding(tmp_path):
     )
     data = save(png := tmp_path / "a.png").read_bytes()
     png.write_bytes(data[:33] + chunk(b"iTXt", b"Comment\0")[:-4] + b"oops" + data[33:])
-    for path in (jpeg, png):
+    # XMP stored as a string, where the standard asks for bytes.
+    data = save(tiff := tmp_path / "a.tif", tiffinfo={700: b"<x:xmpmeta/>"}).read_bytes()
+    tiff.write_bytes(data.replace(struct.pack("<HH", 700, 1), struct.pack("<HH", 700, 2), 1))
+    for path in (jpeg, png, tiff):
         assert difference(decode(path, 64).image, quadrants()) < 10
 
 

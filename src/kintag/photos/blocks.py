@@ -29,11 +29,12 @@ class Blocks:
         self.iptc: list[bytes] = []
         with noting(self.damage):
             self._read(file)
-        if packet := self.exif.data(exif.XMP):
+        # TIFF keeps these blocks in fields. In other formats such a field is only a stale copy.
+        if not self.xmp and (packet := self.exif.data(exif.XMP)):
             self.xmp.append(packet)
-        if records := self.exif.data(exif.IPTC):
+        if not self.iptc and (records := self.exif.data(exif.IPTC)):
             self.iptc.append(records)
-        else:
+        if not self.iptc:
             self._read_photoshop(self.exif.data(exif.PHOTOSHOP))
 
     def _read(self, file: Span) -> None:

@@ -76,7 +76,9 @@ def _open(file: Span, kind: Format) -> ImageFile.ImageFile:
             return HeifImageFile(io.BytesIO(_bare_heif(file)))  # type: ignore[no-untyped-call]
         case _:
             file.file.seek(0)
-            return TiffImagePlugin.TiffImageFile(file.file)
+            image = TiffImagePlugin.TiffImageFile(file.file)
+            image.info.pop("xmp", None)
+            return image
 
 
 def _bare_jpeg(file: Span) -> bytes:
