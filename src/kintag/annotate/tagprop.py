@@ -1,6 +1,5 @@
 """TagProp: tags spread from weighted nearest neighbours (Verbeek et al., MIR 2010)."""
 
-from dataclasses import replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -8,12 +7,12 @@ from scipy.special import expit, logit
 from sklearn.utils.validation import check_is_fitted
 
 from kintag.annotate.annotator import Annotator, as_labels, check_choice, check_count
+from kintag.annotate.inputs import compared, training_distances
 from kintag.annotate.tagprop_loss import Loss, fit_gamma, fit_theta, relevance
-from kintag.annotate.votes import distance_weights
+from kintag.annotate.votes import checked_neighbours, distance_weights
 from kintag.arrays import Floats, Integers
 from kintag.errors import KintagError
-from kintag.features.distances import Distances
-from kintag.features.neighbours import Comparison, Neighbours, search
+from kintag.features.neighbours import Neighbours
 from kintag.progress import Progress, silent
 
 
@@ -111,10 +110,9 @@ class TagProp(Annotator):
 
     def _fit(self, X: Any, Y: Any, progress: Progress) -> Neighbours:
         self._check_settings()
-        precomputed = isinstance(X, Comparison | Neighbours)
-        self.distances_ = None if precomputed else Distances.among(X)
-        self.labels_ = as_labels(Y, len(self.distances_.training if self.distances_ else X))
-        found = self._find(X if precomputed else None, progress).first(self.n_neighbours)
+        self.distances_, photos = training_distances(X)
+        self.labels_ = as_labels(Y, photos)
+        found = self._find(X, True, progress).first(self.n_neighbours)
         if (found.indices == np.arange(len(found))[:, None]).any():
             raise KintagError("A training photo is its own neighbour. Leave it out of its list.")
         self.n_neighbours_ = found.indices.shape[1]
@@ -140,15 +138,14 @@ class TagProp(Annotator):
         if not 0 < self.epsilon < 0.5:
             raise KintagError(f"epsilon must lie between 0 and 0.5, not at {self.epsilon}.")
 
-    def _find(self, X: Any, progress: Progress = silent) -> Neighbours:
-        if isinstance(X, Neighbours):
-            return _checked(X, self.labels_.shape[0])
-        if not isinstance(X, Comparison):
-            if self.distances_ is None:
-                raise KintagError("The model was fitted on neighbours, so it needs neighbours.")
-            X = search(self.distances_, X, self.n_neighbours, progress=progress)
-        learned = X.merged if self.weights == "distance" else X.ranked
-        return _checked(X.equal if self.combine == "equal" else learned, self.labels_.shape[0])
+    def _find(self, X: Any, training: bool = False, progress: Progress = silent) -> Neighbours:
+        if not isinstance(X, Neighbours):
+            X = compared(
+                X, self.distances_, self.n_neighbours, training=training, progress=progress
+            )
+            learned = X.merged if self.weights == "distance" else X.ranked
+            X = X.equal if self.combine == "equal" else learned
+        return checked_neighbours(X, self.labels_.shape[0])
 
     def _filled(self, found: Neighbours) -> Floats:
         """The distances, with the largest seen in training for each that is missing."""
@@ -162,18 +159,6 @@ class TagProp(Annotator):
         if np.isinf(distances).any():
             raise KintagError("A distance is infinite. Mark missing distances with NaN.")
         return np.where(np.isnan(distances), self.farthest_, distances)
-
-
-def _checked(found: Neighbours, known: int) -> Neighbours:
-    indices = np.asarray(found.indices)
-    if indices.ndim != 2 or indices.dtype.kind not in "iu" or indices.shape[1] < found.lists:
-        raise KintagError("Neighbours must be whole numbers of shape (photos, K).")
-    if indices.size and not 0 <= indices.min() <= indices.max() < known:
-        raise KintagError(f"Neighbours must number the training photos from 0 to {known - 1}.")
-    distances = None if found.distances is None else np.atleast_3d(found.distances)
-    if distances is not None and distances.shape[:-1] != indices.shape:
-        raise KintagError(f"Distances {distances.shape} do not fit neighbours {indices.shape}.")
-    return replace(found, indices=indices.astype(np.int32, copy=False), distances=distances)
 
 
 def _distances(found: Neighbours) -> Floats:

@@ -4,9 +4,24 @@ import numpy as np
 from numba import njit
 
 from kintag.arrays import Floats, Integers, Sparse
+from kintag.errors import KintagError
 from kintag.features.blocks import in_blocks
+from kintag.features.neighbours import Neighbours
 
 _ROWS = 1024
+
+
+def checked_neighbours(found: Neighbours, known: int) -> Neighbours:
+    """Neighbours among `known` training photos, fit for the loops here, which check nothing."""
+    indices = np.asarray(found.indices)
+    if indices.ndim != 2 or indices.dtype.kind not in "iu" or indices.shape[1] < found.lists:
+        raise KintagError("Neighbours must be whole numbers of shape (photos, K).")
+    if indices.size and not 0 <= indices.min() <= indices.max() < known:
+        raise KintagError(f"Neighbours must number the training photos from 0 to {known - 1}.")
+    distances = None if found.distances is None else np.atleast_3d(found.distances)
+    if distances is not None and distances.shape[:-1] != indices.shape:
+        raise KintagError(f"Distances {distances.shape} do not fit neighbours {indices.shape}.")
+    return Neighbours(indices.astype(np.int32, copy=False), distances, found.lists)
 
 
 def distance_weights(distances: Floats, theta: Floats) -> Floats:

@@ -1,0 +1,118 @@
+"""Fitted annotators on disk: plain arrays and one JSON description in a NumPy archive."""
+
+import json
+from dataclasses import is_dataclass
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+from uuid import uuid4
+from zipfile import BadZipFile
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator
+
+from kintag.annotate.annotator import Annotator
+from kintag.errors import KintagError
+from kintag.tags.vocabulary import Vocabulary
+
+FORMAT = 1
+T = TypeVar("T")
+
+
+def save(model: object, path: str | PathLike[str]) -> None:
+    """Write an estimator of Kintag's, with its settings and all that it has learned.
+
+    Its attributes may be numbers, text, arrays, sparse arrays, vocabularies, Kintag's estimators
+    and dataclasses, and lists, tuples and dictionaries of those.
+    """
+    arrays: dict[str, Any] = {}
+    description = json.dumps({"format": FORMAT, "model": _describe(model, arrays)})
+    target = Path(path)
+    partial = target.with_name(f".{uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as file:
+            np.savez(file, description=np.frombuffer(description.encode(), np.uint8), **arrays)
+        partial.replace(target)
+    except OSError as error:
+        raise KintagError(f"Cannot write {target}: {error.strerror}.") from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def load(path: str | PathLike[str], kind: type[T] = Annotator) -> T:  # type: ignore[assignment]
+    """Read what `save` wrote, which must be a `kind`. Nothing in the file is run as code."""
+    try:
+        with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
+            description = json.loads(arrays["description"].tobytes())
+            if description["format"] != FORMAT:
+                raise KintagError(
+                    f"{path} has format {description['format']}, and this Kintag reads {FORMAT}. "
+                    "Fit the model again, or use the version that saved it."
+                )
+            model = _build(description["model"], arrays)
+    except OSError as error:
+        raise KintagError(f"Cannot read {path}: {error.strerror}.") from error
+    except _DAMAGE as error:
+        raise KintagError(f"{path} is damaged, or is not a model that Kintag saved.") from error
+    if not isinstance(model, kind):
+        raise KintagError(f"{path} holds a {type(model).__name__}, not a {kind.__name__}.")
+    return model
+
+
+_DAMAGE = BadZipFile, AttributeError, ImportError, KeyError, RecursionError, TypeError, ValueError
+
+
+def _describe(value: Any, arrays: dict[str, Any]) -> Any:
+    """`value` as JSON, in which a list is a kind and its parts. Its arrays go into `arrays`."""
+
+    def parts(kind: str, *values: Any) -> list[Any]:
+        return [kind, *(_describe(part, arrays) for part in values)]
+
+    if isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
+        name = str(len(arrays))
+        arrays[name] = value
+        return ["array", name]
+    if value is None or isinstance(value, bool | int | float | str):
+        return value
+    if sparse.issparse(value):
+        rows = sparse.csr_array(value)
+        return parts("sparse", (rows.data, rows.indices, rows.indptr), rows.shape)
+    if type(value) in (list, tuple):
+        return parts(type(value).__name__, *value)
+    if type(value) is dict:
+        return parts("dict", *value.items())
+    if _storable(type(value)):
+        return parts("object", type(value).__module__, type(value).__name__, vars(value))
+    raise KintagError(f"A {type(value).__name__} cannot be saved in a model.")
+
+
+def _build(description: Any, arrays: Any) -> Any:
+    if not isinstance(description, list):
+        return description
+    match [_build(part, arrays) for part in description]:
+        case ["array", name]:
+            return arrays[name][()]
+        case ["sparse", parts, shape]:
+            rows = sparse.csr_array(parts, shape)
+            rows.check_format()
+            return rows
+        case ["list", *items]:
+            return items
+        case ["tuple", *items]:
+            return tuple(items)
+        case ["dict", *items]:
+            return dict(items)
+        case ["object", module, name, attributes] if module.startswith("kintag."):
+            kind = getattr(import_module(module), name)
+            if _storable(kind):
+                built = object.__new__(kind)
+                vars(built).update(attributes)
+                return built
+    raise ValueError(description[:1])
+
+
+def _storable(kind: type) -> bool:
+    plain = is_dataclass(kind) or issubclass(kind, BaseEstimator | Vocabulary)
+    return plain and kind.__module__.startswith("kintag.")

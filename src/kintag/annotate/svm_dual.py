@@ -1,0 +1,173 @@
+"""Many SVMs for one tag, solved together by dual coordinate descent.
+
+The folds and values of C of a cross-validation differ only in the bounds on their variables, so
+one visit to a photo serves them all. An augmented Lagrangian keeps Σ α y = 0; its multiplier is
+the bias.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numba import njit
+
+from kintag.arrays import Floats, Integers, Mask
+
+_BLOCK = 192
+_STIFFNESS = np.float32(0.1)
+"""The Lagrangian's weight on (Σ α y)², for a centred kernel whose diagonal is near 1."""
+
+
+class Duals(NamedTuple):
+    """The state of some problems. `bias` is (problems,), and the rest (problems, photos)."""
+
+    lower: Floats
+    upper: Floats
+    coefficients: Floats
+    """α y"""
+    errors: Floats
+    """y − Σ α y k: what is left for the bias to make up."""
+    bias: Floats
+
+
+Sweep: TypeAlias = Callable[[Duals, Floats, Integers], None]
+"""Improves the duals in place, given y and the photos to visit."""
+
+
+def solve(
+    sweep: Sweep, truth: Mask, bounds: Floats, tolerances: Floats, max_iter: int
+) -> tuple[Floats, Floats, Floats]:
+    """Solve C-SVMs until no margin is wrong by more than the problem's tolerance.
+
+    `bounds` (problems, photos) holds C for the photos that a problem trains on and 0 for the rest.
+    Gives α y (problems, photos), the bias (problems,) and all the scores (problems, photos).
+    """
+    signs = np.where(truth, 1, -1).astype(np.float32)
+    bounds = bounds.astype(np.float32)
+    count = len(bounds)
+    final = duals = Duals(
+        -bounds * ~truth,
+        bounds * truth,
+        np.zeros_like(bounds),
+        np.tile(signs, (count, 1)),
+        np.full(count, signs.mean()),
+    )
+    live = np.arange(count)
+    random = np.random.default_rng(0)
+    for remaining in reversed(range(max_iter + 1)):
+        wrong, unsolved = _check(duals, tolerances[live])
+        unsolved &= remaining > 0
+        if not unsolved.all():
+            for kept, state in zip(final, duals, strict=True):
+                kept[live] = state
+            live, duals = live[unsolved], Duals(*(state[unsolved] for state in duals))
+        if not len(live):
+            break
+        sweep(duals, signs, random.permutation(np.flatnonzero(wrong)))
+    return final.coefficients, final.bias, signs - final.errors + final.bias[:, None]
+
+
+def kernel_sweep(kernel: Floats, without: Floats) -> Sweep:
+    """Descent on a centred float32 `kernel` (photos, photos) less one feature (photos,).
+
+    One matrix product a block updates every problem, where lone solvers would wait on memory.
+    """
+
+    def sweep(duals: Duals, signs: Floats, photos: Integers) -> None:
+        errors = duals.errors
+        for block in np.array_split(photos, len(photos) // _BLOCK + 1):
+            rows = kernel[block]
+            among = rows.take(block, axis=1) - np.outer(without[block], without[block])
+            steps = _descend_block(duals, block, among + _STIFFNESS, duals.coefficients.sum(axis=1))
+            errors -= steps @ rows
+            if without.any():
+                errors += np.outer(steps @ without[block], without)
+
+    return sweep
+
+
+def linear_sweep(points: Floats, without: int | None) -> Sweep:
+    """Descent on centred float32 `points` (photos, dimensions) less one column, with no kernel."""
+    used = (np.arange(points.shape[1]) != without).astype(np.float32)
+    diagonal = np.einsum("ij,ij,j->i", points, points, used) + _STIFFNESS
+
+    def sweep(duals: Duals, signs: Floats, photos: Integers) -> None:
+        planes = duals.coefficients @ points * used
+        _descend_linear(duals, signs, photos, points, diagonal, planes, used)
+        duals.errors[:] = signs - planes @ points.T
+
+    return sweep
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _breach(duals: Duals, p: int, i: int) -> float:
+    """How far a coefficient is from the optimality conditions."""
+    pull = duals.errors[p, i] - duals.bias[p]
+    limit = duals.upper[p, i] if pull > 0 else duals.lower[p, i]
+    return float(abs(pull)) if duals.coefficients[p, i] != limit else 0.0
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _check(duals: Duals, tolerances: Floats) -> tuple[Mask, Mask]:
+    """Move the biases, and find the photos worth a visit and the problems not yet solved."""
+    problems, photos = duals.errors.shape
+    wrong, unsolved = np.zeros(photos, np.bool_), np.zeros(problems, np.bool_)
+    breaches = np.empty(photos)
+    for p in range(problems):
+        shift = _STIFFNESS * duals.coefficients[p].sum()
+        duals.bias[p] += shift
+        for i in range(photos):
+            breaches[i] = _breach(duals, p, i)
+        if max(breaches.max(), abs(shift)) > tolerances[p]:
+            unsolved[p] = True
+            wrong |= breaches > tolerances[p] / 4
+    return wrong, unsolved
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _descend_block(duals: Duals, block: Integers, among: Floats, excess: Floats) -> Floats:
+    """Improve the coefficients of a block of photos. Gives the steps (problems, block)."""
+    steps = np.zeros((len(excess), len(block)), np.float32)
+    for p in range(len(excess)):
+        pull = duals.errors[p][block] - (duals.bias[p] + _STIFFNESS * excess[p])
+        for k in range(len(block)):
+            i = block[k]
+            old = duals.coefficients[p, i]
+            new = min(max(old + pull[k] / among[k, k], duals.lower[p, i]), duals.upper[p, i])
+            if new != old:
+                duals.coefficients[p, i] = new
+                step = steps[p, k] = new - old
+                for m in range(len(block)):
+                    pull[m] -= step * among[k, m]
+    return steps
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _descend_linear(
+    duals: Duals,
+    signs: Floats,
+    photos: Integers,
+    points: Floats,
+    diagonal: Floats,
+    planes: Floats,
+    used: Floats,
+) -> None:
+    """Improve the coefficients that are wrong now, and `planes` (problems, dimensions) too."""
+    excess = duals.coefficients.sum(axis=1)
+    for i in photos:
+        point = points[i] * used
+        for p in range(len(planes)):
+            if not _breach(duals, p, i):
+                continue
+            score = duals.bias[p] + _STIFFNESS * excess[p]
+            for d in range(len(point)):
+                score += planes[p, d] * point[d]
+            old = duals.coefficients[p, i]
+            new = old + (signs[i] - score) / diagonal[i]
+            new = min(max(new, duals.lower[p, i]), duals.upper[p, i])
+            if new != old:
+                duals.coefficients[p, i] = new
+                step = new - old
+                excess[p] += step
+                for d in range(len(point)):
+                    planes[p, d] += step * point[d]
