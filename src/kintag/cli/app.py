@@ -7,6 +7,7 @@ import sys
 
 import typer
 
+from kintag.cli import evaluate, reproduce
 from kintag.errors import KintagError
 
 app = typer.Typer(
@@ -16,6 +17,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(evaluate.app, name="evaluate")
+app.add_typer(reproduce.app, name="reproduce")
 
 
 def main() -> None:

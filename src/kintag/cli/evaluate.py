@@ -1,0 +1,174 @@
+"""`kintag evaluate`: measure models against a truth."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kintag.cli.terminal import progress_bars, warn
+from kintag.evaluate.choices import DEFAULT, MODELS, FeatureKind
+from kintag.features.quality import Quality
+
+if TYPE_CHECKING:
+    from kintag.evaluate.resampling import Estimate
+    from kintag.evaluate.summary import Evaluation
+
+app = typer.Typer(help="Measure models against a truth.", no_args_is_help=True)
+
+_SPLITS = {
+    "given": "the collection's own split",
+    "scores": "the photos in the score files are the test photos",
+    "user": "a random split with no user on both sides",
+    "shoot": "a random split with no shoot on both sides",
+}
+
+
+def _known_models(names: list[str] | None) -> list[str]:
+    for name in names or []:
+        if name.lower() not in MODELS:
+            raise typer.BadParameter(f"{name!r} is not one of {', '.join(MODELS)}.")
+    return [name.lower() for name in names or []]
+
+
+@app.command()
+def annotation(
+    collection: Annotated[
+        Path, typer.Argument(help="A table, a benchmark as published, or a folder of photos.")
+    ],
+    model: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            callback=_known_models,
+            help="default, tagprop[-rank][-equal][-nosigmoid], jec, 2pknn or svm. Repeatable.",
+        ),
+    ] = None,
+    scores: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Another model's scores, as a table. Repeatable."),
+    ] = None,
+    features: Annotated[
+        FeatureKind | None,
+        typer.Option(
+            help="What the papers' models see: INRIA's files if there are any, else the embedding."
+        ),
+    ] = None,
+    quality: Annotated[Quality, typer.Option(help="The embedding's quality.")] = "best",
+    column: Annotated[str, typer.Option(metavar="NAME", help="Learn from this column.")] = "tags",
+    truth: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Score against this column instead.")
+    ] = None,
+    tags: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Score only these tags, one a line.")
+    ] = None,
+    min_photos: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Leave out tags that fewer photos have.")
+    ] = 1,
+    train_size: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Train on N random training photos.")
+    ] = None,
+    seed: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Seeds the split, the sample and the intervals.")
+    ] = 0,
+    at: Annotated[
+        list[int] | None,
+        typer.Option(metavar="N", min=1, help="Tags a photo for P, R, F1 and N+; 5 if not given."),
+    ] = None,
+    per_tag: Annotated[bool, typer.Option("--per-tag", help="Also list each tag's AP.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
+) -> None:
+    """Train annotators on part of a collection, and measure how they tag the rest.
+
+    \b
+    kintag evaluate annotation ~/Pictures
+    kintag evaluate annotation photos.csv --model default --model tagprop
+    kintag evaluate annotation photos.csv --column tags --truth concepts
+    kintag evaluate annotation corel5k/ --model jec --scores mine.csv --json
+    """
+    from kintag.evaluate.annotation import evaluate_annotation
+    from kintag.evaluate.task import Protocol
+    from kintag.library.sources import open_collection
+    from kintag.tags.tag_list import read_tag_list
+
+    listed = read_tag_list(tags) if tags else None
+    with progress_bars() as progress:
+        evaluation = evaluate_annotation(
+            open_collection(collection, progress),
+            model or ([] if scores else [DEFAULT]),
+            score_files=scores or [],
+            protocol=Protocol(column, truth, listed, min_photos, train_size, seed),
+            features=features,
+            quality=quality,
+            source=collection,
+            at=at or [5],
+            progress=progress,
+        )
+    for photo, cause in evaluation.skipped.items():
+        warn(f"Skipped {photo}: {cause}")
+    for warning in evaluation.warnings:
+        warn(warning)
+    if as_json:
+        typer.echo(json.dumps(evaluation.as_json()))
+        return
+    parts = [_setting(evaluation), _averages(evaluation), _tests(evaluation)]
+    typer.echo("\n\n".join(filter(None, [*parts, per_tag and _per_tag(evaluation)])))
+
+
+def _setting(evaluation: "Evaluation") -> str:
+    task = evaluation.task
+    trained = (
+        f"Trained on {task.train.sum():,} photos and tested" if evaluation.features else "Tested"
+    )
+    units = "Percent, with 95% intervals." if evaluation.has_intervals else "Percent."
+    return (
+        f"{trained} on {task.test.sum():,} photos and {len(evaluation.tag_counts()):,} tags "
+        f"({_SPLITS[evaluation.split]}).\n{units}"
+    )
+
+
+def _averages(evaluation: "Evaluation") -> str:
+    results = {model: found.averages for model, found in evaluation.results.items()}
+    rows = [["", *results]]
+    if evaluation.features:
+        rows.append(["features", *(evaluation.features.get(model, "") for model in results)])
+    for name in dict.fromkeys(name for found in results.values() for name in found):
+        rows.append([name, *(_cell(evaluation, found.get(name)) for found in results.values())])
+    return _aligned(rows)
+
+
+def _tests(evaluation: "Evaluation") -> str:
+    results = evaluation.results
+    best, *others = sorted(results, key=lambda model: -results[model].averages["mAP"].value)
+    lines = []
+    for other in others if evaluation.has_intervals else []:
+        lead = evaluation.difference(best, other)["mAP"]
+        low, high = lead.interval(-1)
+        lines.append(
+            f"{best} leads {other} by {100 * lead.value:.1f} mAP "
+            f"({100 * low:.1f} to {100 * high:.1f}, p = {lead.p_value():.3f})."
+        )
+    return "\n".join(lines)
+
+
+def _per_tag(evaluation: "Evaluation") -> str:
+    columns = [evaluation.by_tag(model, "AP") for model in evaluation.results]
+    rows = [
+        [tag, f"{count:,}", *(_cell(evaluation, column[tag]) for column in columns)]
+        for tag, count in evaluation.tag_counts().items()
+    ]
+    return _aligned([["AP", "photos", *evaluation.results], *rows])
+
+
+def _cell(evaluation: "Evaluation", estimate: "Estimate | None") -> str:
+    if estimate is None:
+        return ""
+    if not evaluation.has_intervals:
+        return f"{100 * estimate.value:5.1f}"
+    low, high = estimate.interval()
+    return f"{100 * estimate.value:5.1f} ({100 * low:.1f}-{100 * high:.1f})"
+
+
+def _aligned(rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
