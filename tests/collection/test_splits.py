@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kintag.collection.splits import given_split, independent_groups, sample, seeded_split
+from kintag.collection.splits import given_split, independent_groups, joined, sample, seeded_split
 from kintag.collection.table import Collection
 from kintag.errors import KintagError
 
@@ -64,3 +64,8 @@ def test_samples_come_from_the_chosen_photos_and_nest():
     small, large = sample(chosen, 5, seed=3), sample(chosen, 20, seed=3)
     assert (small.sum(), large.sum()) == (5, 20)
     assert (small <= large).all() and (large <= chosen).all()
+
+
+def test_joined_groups_follow_links_through_both_numberings():
+    groups = joined(np.array([0, 0, 1, 1, 2]), np.array([0, 1, 1, 2, 3]))
+    assert len(set(groups[:4])) == 1 and groups[4] != groups[0]

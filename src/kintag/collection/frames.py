@@ -10,11 +10,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
 import polars as pl
 
 from kintag.collection.columns import ID, PATH, find_column
 from kintag.errors import KintagError
+from kintag.tags.encoding import decode_text
 
 _LINES_ABOVE_HEADER = 50
 _CELLS_A_BATCH = 500_000
@@ -92,13 +92,12 @@ def _is_list_of_text(value: Any) -> bool:
 
 
 def _read_delimited(path: Path) -> pl.DataFrame:
-    saved_as = ["utf_8", "utf_16", "cp1252"]
-    text = charset_normalizer.from_path(path, cp_isolation=saved_as, threshold=10).best()
+    text = decode_text(path.read_bytes(), ("utf_8", "utf_16", "cp1252"))
     if text is None:
         raise KintagError("This is not text. Save the table as CSV in UTF-8.")
-    if not str(text).strip():
+    if not text.strip():
         return pl.DataFrame()
-    lines = io.StringIO(str(text), newline=None)
+    lines = io.StringIO(text, newline=None)
     above, separator, header = _find_header(islice(lines, _LINES_ABOVE_HEADER))
     if repeated := [name for name, count in Counter(header).items() if name and count > 1]:
         raise KintagError(f"Two columns are called {repeated[0]!r}.")
@@ -125,7 +124,7 @@ def _find_header(lines: Iterable[str]) -> tuple[int, str, list[str]]:
 
 
 def _rows(lines: Iterable[str], separator: str, width: int, start: int) -> Iterator[list[str]]:
-    """The rows that hold anything, each `width` cells long."""
+    """The rows that hold more than a pasted code fence, each `width` cells long."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=separator != "\t")
     try:
         for row in reader:
@@ -134,7 +133,7 @@ def _rows(lines: Iterable[str], separator: str, width: int, start: int) -> Itera
                     f"Line {start + reader.line_num} has more cells than the header. "
                     f"Put quotes around a cell that holds {separator!r}."
                 )
-            if any(cell.strip() for cell in row):
+            if "".join(row).strip().strip("`"):
                 yield row[:width] + [""] * (width - len(row))
     except csv.Error as error:
         raise KintagError(f"Line {start + reader.line_num} cannot be read: {error}.") from None

@@ -2,6 +2,8 @@
 
 import numpy as np
 import polars as pl
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from kintag.arrays import Integers, Mask
 from kintag.collection.table import Collection
@@ -34,6 +36,13 @@ def independent_groups(collection: Collection, shoots: Integers) -> tuple[Intege
         return shoots, "shoot"
     numbers = users.rank("dense").cast(pl.Int64) + int(shoots.max())
     return numbers.fill_null(pl.Series(shoots)).to_numpy(), "user"
+
+
+def joined(first: Integers, second: Integers) -> Integers:
+    """The smallest groups that keep together the photos of any group of either numbering."""
+    others = second + first.max() + 1
+    links = sparse.coo_array((np.ones(len(first)), (first, others)), (others.max() + 1,) * 2)
+    return np.asarray(connected_components(links, directed=False)[1][first])
 
 
 def seeded_split(groups: Integers, testable: Mask, seed: int = 0) -> tuple[Mask, Mask]:

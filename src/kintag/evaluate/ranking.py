@@ -5,8 +5,9 @@ import numpy as np
 
 from kintag.arrays import Floats, Integers, Mask
 from kintag.evaluate.resampling import Counts
+from kintag.features.blocks import in_blocks
 
-_CELLS_A_BLOCK = 1 << 21
+_CELLS_A_BLOCK = 1 << 18
 
 
 def rank_precisions(relevant: Mask, scores: Floats, counts: Counts) -> tuple[Floats, Floats]:
@@ -17,22 +18,23 @@ def rank_precisions(relevant: Mask, scores: Floats, counts: Counts) -> tuple[Flo
     of the tie, as in scikit-learn, and BEP is the mean over all their orders.
     """
     average, break_even = np.empty((2, len(scores), counts.shape[1]))
-    step = _CELLS_A_BLOCK // max(1, scores.shape[1]) + 1
-    for start in range(0, len(scores), step):
-        block = slice(start, start + step)
+
+    def fill(block: slice) -> None:
         falling = np.negative(scores[block], order="C", dtype=np.float64)
         wanted = np.ascontiguousarray(relevant[block])
         _walk(np.argsort(falling), falling, wanted, counts, average[block], break_even[block])
+
+    in_blocks(fill, len(scores), _CELLS_A_BLOCK // max(1, scores.shape[1]) + 1)
     return average, break_even
 
 
-@numba.njit(parallel=True, cache=True, error_model="numpy")
+@numba.njit(cache=True, nogil=True, error_model="numpy")
 def _walk(
     order: Integers, keys: Floats, relevant: Mask, counts: Counts, average: Floats, even: Floats
 ) -> None:
     """Go down each ranking once, with all resamples side by side in vector registers."""
     resamples = counts.shape[1]
-    for row in numba.prange(len(order)):
+    for row in range(len(order)):
         total, seen, hits, tied, tied_hits = np.zeros((5, resamples), np.int32)
         precisions, early_hits = np.zeros((2, resamples))
         _add(total, counts, np.flatnonzero(relevant[row]))
@@ -61,7 +63,7 @@ def _walk(
             even[row, r] = early_hits[r] / total[r]
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _add(sums: Integers, counts: Counts, items: Integers) -> None:
     """Add the counts of `items` to `sums`, eight at a time to save loads and stores."""
     whole = len(items) - len(items) % 8
