@@ -112,7 +112,9 @@ def annotation(
         typer.echo(json.dumps(evaluation.as_json()))
         return
     parts = [_setting(evaluation), _averages(evaluation), _tests(evaluation)]
-    typer.echo("\n\n".join(filter(None, [*parts, per_tag and _per_tag(evaluation)])))
+    if per_tag:
+        parts.append(_per_tag(evaluation))
+    typer.echo("\n\n".join(filter(None, parts)))
 
 
 def _setting(evaluation: "Evaluation") -> str:

@@ -82,7 +82,7 @@ def _mean_over_photos(values: Floats, counts: Counts) -> Floats:
 
 
 def _ratio(above: Floats, below: Floats) -> Floats:
-    return np.divide(above, below, out=np.full(above.shape, np.nan), where=below > 0)
+    return above / np.where(below > 0, below, np.nan)
 
 
 def _f1(precision: Floats, recall: Floats) -> Floats:

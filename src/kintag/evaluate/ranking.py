@@ -43,7 +43,7 @@ def _walk(
         for rank in np.flatnonzero(wanted):
             if rank < end:
                 continue
-            passed, start, end = end, rank, rank + 1
+            passed, start, end = end, int(rank), int(rank) + 1
             while start > passed and key[start - 1] == key[rank]:
                 start -= 1
             while end < len(key) and key[end] == key[rank]:
