@@ -1,12 +1,9 @@
 """The hand-crafted descriptors of the two papers: colour, texture, Gist and visual words."""
 
-from importlib.util import find_spec
+from kintag.extras import require
 
-from kintag.errors import KintagError
+require("research", "Computing the classic features", "cv2")
 
-if find_spec("cv2") is None:
-    raise KintagError("the classic features need OpenCV: pip install 'kintag[research]'")
-
-from kintag.features.classic.sets import classic_features, jec_features
+from kintag.features.classic.sets import classic_features, jec_features  # noqa: E402
 
 __all__ = ["classic_features", "jec_features"]

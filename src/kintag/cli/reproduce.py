@@ -1,0 +1,55 @@
+"""`kintag reproduce`: the papers' tables and figures."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kintag.cli.terminal import progress_bars, warn
+
+if TYPE_CHECKING:
+    from kintag.reproduce.tagprop.results import Results
+
+app = typer.Typer(help="Compute a paper's tables and figures again.", no_args_is_help=True)
+
+
+@app.command()
+def tagprop(
+    collection: Annotated[
+        Path,
+        typer.Argument(help="MIRFLICKR's folder, or a table with path, split, concepts and tags."),
+    ],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="The folder for the report and its checkpoints.")
+    ] = Path("tagprop-reproduction"),
+    folds: Annotated[
+        int, typer.Option(metavar="N", min=2, help="Folds for the SVMs of Tables 2 and 3.")
+    ] = 10,
+    as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
+) -> None:
+    """Rerun the TagProp paper: Tables 1 to 3 and Figures 1 to 5, beside the published numbers.
+
+    Writes report.html and results.json. An interrupted run goes on where it stopped.
+
+    \b
+    kintag reproduce tagprop mirflickr/
+    kintag reproduce tagprop photos.jsonl --out run --folds 3
+    """
+    from kintag.reproduce.tagprop.run import REPORT, reproduce_tagprop
+
+    with progress_bars() as progress:
+        results = reproduce_tagprop(collection, out, folds, progress)
+    for photo, cause in results["setting"]["skipped"].items():
+        warn(f"Skipped {photo}: {cause}")
+    typer.echo(json.dumps(results) if as_json else _summary(results))
+    warn(f"Wrote {out / REPORT}")
+
+
+def _summary(results: "Results") -> str:
+    lines = [f"{'Table 1, mAP':14}{'ours':>6}{'paper':>7}"]
+    for model, measures in results["table1"].items():
+        ours, paper = (100 * measures["mAP"][source] for source in ("ours", "paper"))
+        lines.append(f"{model:14}{ours:6.1f}{paper:7.1f}")
+    verdicts = [f"{finding['verdict']:14}{finding['claim']}" for finding in results["findings"]]
+    return "\n\n".join(["\n".join(lines), "\n".join(verdicts), *results["caveats"]])

@@ -1,0 +1,5 @@
+"""The papers' tables and figures, computed again and set beside the published ones."""
+
+from kintag.extras import require
+
+require("research", "Reproducing a paper", "cv2", "jinja2", "matplotlib")
