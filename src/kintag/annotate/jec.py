@@ -25,7 +25,7 @@ def transfer(indices: Integers, labels: Sparse) -> Floats:
     products = counts * (nearest @ (ones.T @ ones)).toarray()
     shares = products / (products.sum(axis=1, keepdims=True) + 1)
     others = np.where(products > 0, 1 + shares, counts / indices.shape[1])
-    return np.where(nearest.toarray() > 0, 2 + ones.mean(axis=0), others)
+    return np.asarray(np.where(nearest.toarray() > 0, 2 + ones.mean(axis=0), others))
 
 
 class JEC(Annotator):

@@ -41,7 +41,7 @@ def save(model: object, path: str | PathLike[str]) -> None:
         partial.unlink(missing_ok=True)
 
 
-def load(path: str | PathLike[str], kind: type[T] = Annotator) -> T:  # type: ignore[assignment]
+def load(path: str | PathLike[str], kind: type[T] = Annotator) -> T:
     """Read what `save` wrote, which must be a `kind`. Nothing in the file is run as code."""
     try:
         with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:

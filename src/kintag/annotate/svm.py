@@ -14,7 +14,7 @@ from kintag.annotate.inputs import compared, map_equal_sum, training_distances
 from kintag.annotate.svm_dual import kernel_sweep, linear_sweep
 from kintag.annotate.svm_selection import Search, Selected, select
 from kintag.annotate.tagprop import TagProp
-from kintag.arrays import Floats, Integers, Sparse
+from kintag.arrays import Floats, Sparse
 from kintag.errors import KintagError
 from kintag.features.blocks import in_blocks
 from kintag.progress import Progress, silent
@@ -64,7 +64,8 @@ class TagSVM(Annotator):
     folds : of the cross-validation.
     calibration : the share of photos held out for the sigmoid.
     tagprop : the model behind p; by default `TagProp()`.
-    tol, max_iter : stop when no margin is wrong by more, or after so many passes.
+    tol, max_iter : stop when no margin is wrong by more (times C, if below 1), or after so many
+        passes. The folds only choose C, and are allowed five times as much.
     seed : deals the photos to the folds.
 
     Attributes
@@ -158,9 +159,7 @@ class TagSVM(Annotator):
         if self._kinds() != {"v"}:
             raw = np.hstack(self._linear_parts(given, len(margins) if visual else len(given)))
             if raw.shape[1] != len(self.centre_):
-                raise KintagError(
-                    "These photos' tags have other columns than the training photos'."
-                )
+                raise KintagError("The tags must have the same columns as in training.")
             margins = margins + ((raw - self.centre_) * self.scales_) @ self.planes_.T
         return np.asarray(margins)
 
@@ -179,9 +178,7 @@ class TagSVM(Annotator):
         if not (C.size and (C > 0).all() and np.isfinite(C).all()):
             raise KintagError(f"C must be one or more positive numbers, not {self.C!r}.")
         if not 0 <= self.calibration < 1:
-            raise KintagError(
-                f"calibration must be at least 0 and below 1, not {self.calibration}."
-            )
+            raise KintagError(f"calibration must be a share below 1, not {self.calibration}.")
         return Search(C, self.folds, self.calibration, self.tol, self.max_iter, self.seed)
 
     def _kinds(self) -> set[str]:
@@ -257,7 +254,7 @@ class TagSVM(Annotator):
 def _own_columns(labels: Sparse, tags: Sparse) -> dict[int, int]:
     """For each label that is also a tag, on the very same photos, that tag's column."""
 
-    def carriers(matrix: Sparse) -> list[tuple[Integers, ...]]:
+    def carriers(matrix: Sparse) -> list[tuple[int, ...]]:
         return [tuple(photos) for photos in matrix.T.tolil().rows]
 
     columns = {photos: column for column, photos in enumerate(carriers(tags)) if photos}

@@ -34,37 +34,34 @@ Sweep: TypeAlias = Callable[[Duals, Floats, Integers], None]
 """Improves the duals in place, given y and the photos to visit."""
 
 
-def solve(
-    sweep: Sweep, truth: Mask, bounds: Floats, tolerances: Floats, max_iter: int
-) -> tuple[Floats, Floats, Floats]:
-    """Solve C-SVMs until no margin is wrong by more than the problem's tolerance.
+def untrained(signs: Floats, bounds: Floats) -> Duals:
+    """Problems at α = 0, from y (photos,) and `bounds` (problems, photos).
 
-    `bounds` (problems, photos) holds C for the photos that a problem trains on and 0 for the rest.
-    Gives α y (problems, photos), the bias (problems,) and all the scores (problems, photos).
+    A bound is C for a photo that the problem trains on, and 0 for the rest.
     """
-    signs = np.where(truth, 1, -1).astype(np.float32)
-    bounds = bounds.astype(np.float32)
-    count = len(bounds)
-    final = duals = Duals(
-        -bounds * ~truth,
-        bounds * truth,
-        np.zeros_like(bounds),
-        np.tile(signs, (count, 1)),
-        np.full(count, signs.mean()),
-    )
-    live = np.arange(count)
+    lower, upper = (np.where(signs == y, y * bounds, 0).astype(np.float32) for y in (-1, 1))
+    errors = np.tile(signs, (len(bounds), 1))
+    return Duals(lower, upper, np.zeros_like(lower), errors, errors.mean(axis=1))
+
+
+def solve(sweep: Sweep, signs: Floats, duals: Duals, tolerances: Floats, max_iter: int) -> Floats:
+    """Improve `duals` until no margin is wrong by more than its problem's tolerance.
+
+    Gives the scores (problems, photos), of the photos not trained on too.
+    """
+    live, working = np.arange(len(tolerances)), duals
     random = np.random.default_rng(0)
     for remaining in reversed(range(max_iter + 1)):
-        wrong, unsolved = _check(duals, tolerances[live])
+        wrong, unsolved = _check(working, tolerances[live])
         unsolved &= remaining > 0
         if not unsolved.all():
-            for kept, state in zip(final, duals, strict=True):
+            for kept, state in zip(duals, working, strict=True):
                 kept[live] = state
-            live, duals = live[unsolved], Duals(*(state[unsolved] for state in duals))
+            live, working = live[unsolved], Duals(*(state[unsolved] for state in working))
         if not len(live):
             break
-        sweep(duals, signs, random.permutation(np.flatnonzero(wrong)))
-    return final.coefficients, final.bias, signs - final.errors + final.bias[:, None]
+        sweep(working, signs, random.permutation(np.flatnonzero(wrong)))
+    return signs - duals.errors + duals.bias[:, None]
 
 
 def kernel_sweep(kernel: Floats, without: Floats) -> Sweep:

@@ -140,9 +140,8 @@ class TagProp(Annotator):
 
     def _find(self, X: Any, training: bool = False, progress: Progress = silent) -> Neighbours:
         if not isinstance(X, Neighbours):
-            X = compared(
-                X, self.distances_, self.n_neighbours, training=training, progress=progress
-            )
+            k = self.n_neighbours
+            X = compared(X, self.distances_, k, training=training, progress=progress)
             learned = X.merged if self.weights == "distance" else X.ranked
             X = X.equal if self.combine == "equal" else learned
         return checked_neighbours(X, self.labels_.shape[0])
