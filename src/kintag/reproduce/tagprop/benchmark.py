@@ -40,8 +40,9 @@ class Benchmark:
             )
 
     def shared(self) -> dict[int, int]:
-        """For each concept that is also a tag, its column and the tag's: the rows of Table 3."""
-        columns = {key(tag): column for column, tag in enumerate(self.tags)}
+        """For each concept of Table 3 that is also a tag, its column and the tag's."""
+        rows = {row for row, _ in paper.published(3)}
+        columns = {key(tag): column for column, tag in enumerate(self.tags) if key(tag) in rows}
         return {c: columns[name] for c, name in enumerate(self.concepts) if name in columns}
 
     def only(self, photos: Mask) -> "Benchmark":
