@@ -22,7 +22,7 @@ ANNOTATORS = [
     TagProp("rank", n_neighbours=30),
     TagProp("rank", n_neighbours=30, sigmoid=False, balanced=True),
     JEC(n_tags=2),
-    TwoPassKNN(n_tags=2, decay=10),
+    TwoPassKNN(n_tags=2),
     TagSVM(folds=3),
 ]
 

@@ -148,7 +148,7 @@ class TagProp(Annotator):
 
     def _filled(self, found: Neighbours) -> Floats:
         """The distances, with the largest seen in training for each that is missing."""
-        distances = _distances(found)
+        distances = np.ascontiguousarray(_distances(found))
         if distances.shape[2] != len(self.farthest_):
             raise KintagError(
                 f"Expected {len(self.farthest_)} distances a neighbour, not {distances.shape[2]}."

@@ -48,7 +48,7 @@ class TwoPassKNN(Annotator):
     scales_ : (tags,), each tag's highest leave-one-out score on a training photo.
     """
 
-    def __init__(self, per_tag: int = 4, *, decay: float = 1.0, n_tags: int = 5) -> None:
+    def __init__(self, per_tag: int = 4, *, decay: float = 10.0, n_tags: int = 5) -> None:
         self.per_tag = per_tag
         self.decay = decay
         self.n_tags = n_tags
