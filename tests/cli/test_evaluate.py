@@ -59,6 +59,20 @@ def scored(tmp_path):
     return [tmp_path / "photos.jsonl", *files], expected
 
 
+@pytest.fixture
+def photos(tmp_path):
+    """A table of 12 users with a photo of each colour, and two files that cannot be read."""
+    random = np.random.default_rng(0)
+    rows = ["path,tags,user", "broken.jpg,red,u0", "gone.jpg,red,u1"]
+    (tmp_path / "broken.jpg").write_text("not a photo")
+    for number, (tag, colour) in enumerate([*COLOURS.items()] * 12):
+        pixels = colour + random.integers(-30, 30, (32, 32, 3))
+        Image.fromarray(pixels.astype(np.uint8)).save(tmp_path / f"{number}.png")
+        rows.append(f"{number}.png,{tag},u{number // 3}")
+    (tmp_path / "photos.csv").write_text("\n".join(rows))
+    return tmp_path / "photos.csv"
+
+
 def test_score_files_are_measured_and_compared(scored):
     arguments, expected = scored
     found = report(*arguments)
@@ -112,22 +126,24 @@ def test_a_tag_that_the_sample_lacks_scores_as_chance(benchmark):
     assert min(tag["AP"] for tag in found["per_tag"]["jec"].values()) == pytest.approx(1 / 3)
 
 
-def test_photos_are_split_by_user_and_unreadable_ones_are_named(tmp_path):
-    random = np.random.default_rng(0)
-    rows = ["path,tags,user", "broken.jpg,red,u0", "gone.jpg,red,u1"]
-    (tmp_path / "broken.jpg").write_text("not a photo")
-    for number, (tag, colour) in enumerate([*COLOURS.items()] * 12):
-        pixels = colour + random.integers(-30, 30, (32, 32, 3))
-        Image.fromarray(pixels.astype(np.uint8)).save(tmp_path / f"{number}.png")
-        rows.append(f"{number}.png,{tag},u{number // 3}")
-    (tmp_path / "photos.csv").write_text("\n".join(rows))
-    result = run(tmp_path / "photos.csv", "--model=tagprop", "--features=jec", "--json")
+def test_photos_are_split_by_user_and_unreadable_ones_are_named(photos):
+    result = run(photos, "--model=tagprop", "--features=jec", "--json")
     found = json.loads(result.stdout)
     assert (found["split"], found["results"]["tagprop"]["mAP"]) == ("user", 1)
     assert found["counts"]["train"] + found["counts"]["test"] == 36
     assert found["counts"]["test"] == 3 * found["counts"]["test_groups"]
     assert "broken.jpg" in result.stderr and "gone.jpg" in result.stderr
     assert "too few for intervals" in result.stderr and not found["intervals"]
+
+
+def test_the_default_model_is_scored_with_examples_and_from_names_alone(photos):
+    taught = report(photos, "--quality=fast")
+    untaught = report(photos, "--quality=fast", "--train-size=0")
+    assert taught["features"] == {"default": "embedding-fast"}
+    assert list(taught["results"]["default"]) == [*MEASURES, "confident-P", "confident-R"]
+    assert (taught["counts"]["train"], untaught["counts"]["train"]) == (24, 0)
+    assert taught["results"]["default"]["mAP"] > 0.9 < untaught["results"]["default"]["mAP"]
+    assert len(taught["skipped"]) == 2
 
 
 @pytest.mark.parametrize(
