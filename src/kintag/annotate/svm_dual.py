@@ -13,7 +13,6 @@ from numba import njit
 
 from kintag.arrays import Floats, Integers, Mask
 
-_BLOCK = 192
 _STIFFNESS = np.float32(0.1)
 """The Lagrangian's weight on (Σ α y)², for a centred kernel whose diagonal is near 1."""
 
@@ -67,20 +66,9 @@ def solve(sweep: Sweep, signs: Floats, duals: Duals, tolerances: Floats, max_ite
 def kernel_sweep(kernel: Floats, without: Floats) -> Sweep:
     """Descent on a centred float32 `kernel` (photos, photos) less one feature (photos,).
 
-    One matrix product a block updates every problem, where lone solvers would wait on memory.
+    Reading a row from memory costs more than using it, and one reading serves every problem.
     """
-
-    def sweep(duals: Duals, signs: Floats, photos: Integers) -> None:
-        errors = duals.errors
-        for block in np.array_split(photos, len(photos) // _BLOCK + 1):
-            rows = kernel[block]
-            among = rows.take(block, axis=1) - np.outer(without[block], without[block])
-            steps = _descend_block(duals, block, among + _STIFFNESS, duals.coefficients.sum(axis=1))
-            errors -= steps @ rows
-            if without.any():
-                errors += np.outer(steps @ without[block], without)
-
-    return sweep
+    return lambda duals, _, photos: _descend_kernel(duals, photos, kernel, without)
 
 
 def linear_sweep(points: Floats, without: int | None) -> Sweep:
@@ -104,6 +92,15 @@ def _breach(duals: Duals, p: int, i: int) -> float:
     return float(abs(pull)) if duals.coefficients[p, i] != limit else 0.0
 
 
+@njit(cache=True, nogil=True, inline="always")
+def _move(duals: Duals, p: int, i: int, step: float) -> np.float32:
+    """Move a coefficient as far as its bounds allow. Gives the step taken."""
+    old = duals.coefficients[p, i]
+    new = min(max(np.float32(old + step), duals.lower[p, i]), duals.upper[p, i])
+    duals.coefficients[p, i] = new
+    return np.float32(new - old)
+
+
 @njit(cache=True, nogil=True, fastmath=True)
 def _check(duals: Duals, tolerances: Floats) -> tuple[Mask, Mask]:
     """Move the biases, and find the photos worth a visit and the problems not yet solved."""
@@ -122,21 +119,19 @@ def _check(duals: Duals, tolerances: Floats) -> tuple[Mask, Mask]:
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _descend_block(duals: Duals, block: Integers, among: Floats, excess: Floats) -> Floats:
-    """Improve the coefficients of a block of photos. Gives the steps (problems, block)."""
-    steps = np.zeros((len(excess), len(block)), np.float32)
-    for p in range(len(excess)):
-        pull = duals.errors[p][block] - (duals.bias[p] + _STIFFNESS * excess[p])
-        for k in range(len(block)):
-            i = block[k]
-            old = duals.coefficients[p, i]
-            new = min(max(old + pull[k] / among[k, k], duals.lower[p, i]), duals.upper[p, i])
-            if new != old:
-                duals.coefficients[p, i] = new
-                step = steps[p, k] = new - old
-                for m in range(len(block)):
-                    pull[m] -= step * among[k, m]
-    return steps
+def _descend_kernel(duals: Duals, photos: Integers, kernel: Floats, without: Floats) -> None:
+    """Improve the photos' coefficients and update the errors, reading only the rows that move."""
+    excess = duals.coefficients.sum(axis=1)
+    for i in photos:
+        row, own = kernel[i], without[i]
+        for p in range(len(excess)):
+            errors = duals.errors[p]
+            pull = errors[i] - duals.bias[p] - _STIFFNESS * excess[p]
+            step = _move(duals, p, i, pull / (row[i] - own * own + _STIFFNESS))
+            if step:
+                excess[p] += step
+                for j in range(len(row)):
+                    errors[j] -= step * (row[j] - own * without[j])
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -159,12 +154,8 @@ def _descend_linear(
             score = duals.bias[p] + _STIFFNESS * excess[p]
             for d in range(len(point)):
                 score += planes[p, d] * point[d]
-            old = duals.coefficients[p, i]
-            new = old + (signs[i] - score) / diagonal[i]
-            new = min(max(new, duals.lower[p, i]), duals.upper[p, i])
-            if new != old:
-                duals.coefficients[p, i] = new
-                step = new - old
+            step = _move(duals, p, i, (signs[i] - score) / diagonal[i])
+            if step:
                 excess[p] += step
                 for d in range(len(point)):
                     planes[p, d] += step * point[d]
