@@ -7,7 +7,8 @@ import sys
 
 import typer
 
-from kintag.cli import evaluate, reproduce
+from kintag.cli import evaluate, reproduce, search, tag
+from kintag.cli.terminal import warn
 from kintag.errors import KintagError
 
 app = typer.Typer(
@@ -17,6 +18,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(tag.tag)
+app.command("list")(tag.list_photos)
+app.command()(search.search)
 app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(reproduce.app, name="reproduce")
 
@@ -26,5 +30,5 @@ def main() -> None:
     try:
         app()
     except (KintagError, OSError) as error:
-        typer.echo(f"kintag: {error}", err=True)
+        warn(f"kintag: {error}")
         sys.exit(1)

@@ -9,11 +9,21 @@ import typer
 from kintag.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 15
+# Tags and file names may hold characters that would steer the terminal, or that are no text.
+_HARMLESS = dict.fromkeys(
+    [*range(9), *range(11, 32), *range(127, 160), *range(0xD800, 0xE000)], "\ufffd"
+)
+
+
+def show(*lines: str) -> None:
+    """Print results."""
+    if lines:
+        typer.echo("\n".join(lines).translate(_HARMLESS))
 
 
 def warn(message: str) -> None:
     """Tell the user something that is not a result."""
-    typer.echo(message, err=True)
+    typer.echo(message.translate(_HARMLESS), err=True)
 
 
 @contextmanager

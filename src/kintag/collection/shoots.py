@@ -43,10 +43,14 @@ def _chain(photos: pl.DataFrame, continues: pl.Expr) -> Integers:
 
 
 def _close_in_time(photos: pl.DataFrame) -> Integers:
-    photos = photos.with_columns(_column(photos, "taken", pl.Datetime), _column(photos, "user", pl.String))
+    photos = photos.with_columns(
+        _column(photos, "taken", pl.Datetime), _column(photos, "user", pl.String)
+    )
     user, taken = pl.col("user"), pl.col("taken")
     soon = taken.diff() <= pl.duration(hours=GAP_HOURS)
-    return _chain(photos.drop_nulls("taken").sort("user", "taken"), user.eq_missing(user.shift()) & soon)
+    return _chain(
+        photos.drop_nulls("taken").sort("user", "taken"), user.eq_missing(user.shift()) & soon
+    )
 
 
 def _in_one_small_folder(photos: pl.DataFrame) -> Integers:
@@ -58,7 +62,9 @@ def _in_one_small_folder(photos: pl.DataFrame) -> Integers:
     names = photos["folder"].drop_nulls().unique().sort().to_list()
     # A folder that holds every photo says nothing about which of them belong together.
     following = [*names[1:], ""] if len(names) > 1 else []
-    leaves = [name for name, after in zip(names, following, strict=False) if not after.startswith(name)]
+    leaves = [
+        name for name, after in zip(names, following, strict=False) if not after.startswith(name)
+    ]
     small = folder.is_in(leaves) & (pl.len().over(folder) <= SMALL_FOLDER)
     undated = photos.filter(small).filter(pl.col("taken").is_null())
     return _chain(undated.sort("folder"), folder == folder.shift())

@@ -55,9 +55,8 @@ class Embedder:
         return self._text_cache.get(keys[text] for text in texts).astype(np.float32)
 
     def tags(self, tags: Sequence[str], progress: Progress = silent) -> Floats:
-        """Embeddings (tags, width) of what a photo with each tag would be captioned."""
-        names = (leaf(tag).replace("_", " ").lower() for tag in tags)
-        return self.texts([f"a photo of {name}." for name in names], progress)
+        """Embeddings (tags, width) of the tags' names. Bare names rank better than captions."""
+        return self.texts([leaf(tag).replace("_", " ").lower() for tag in tags], progress)
 
     @cached_property
     def _text_cache(self) -> FeatureCache:

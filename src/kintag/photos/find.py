@@ -65,6 +65,12 @@ def find_photos(root: Path) -> Found:
     return Found(sorted(photos, key=lambda photo: photo.path), dict(sorted(walk.skipped.items())))
 
 
+def is_walked(folder: Path, root: Path) -> bool:
+    """Whether finding the photos under `root` takes in those of its subfolder `folder`."""
+    steps = [step for step in (folder, *folder.parents) if root in step.parents]
+    return bool(steps) and not any(_is_junk(step.name, step.parent.name) for step in steps)
+
+
 def sidecars_of(image: File, photo: PhotoFiles) -> list[File]:
     """The sidecars that describe `image`. In a pair, `IMG.xmp` belongs to the RAW."""
     takes_short_name = len(photo.images) == 1 or _is_raw(image)

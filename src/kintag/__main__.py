@@ -1,0 +1,5 @@
+"""`python -m kintag` is the `kintag` command."""
+
+from kintag.cli.app import main
+
+main()

@@ -1,0 +1,147 @@
+"""From held-out views to probabilities: how much each view of a tag is to be believed."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit
+
+from kintag.annotate.default.examples import Examples
+from kintag.annotate.default.incomplete import Belief, completeness, posterior
+from kintag.annotate.default.views import NAME, SHARP, SMOOTH
+from kintag.arrays import Floats, Integers, Mask
+
+USUAL_COMPLETENESS = 0.8
+"""What is assumed of a user until their tags show otherwise."""
+
+_FEWEST_OTHERS = 30
+"""The backdrop makes up the weight of a tag's photos without it to this much."""
+_MOST_PHOTOS = 4000
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Some tags as the examples show them, each example's shoot held out."""
+
+    examples: Examples
+    tags: Integers
+    views: Floats
+    """(tags, 3, photos), centred. The learned two have unit variance; the name is in log-odds."""
+    name_mean: Floats
+    """(tags,): what was taken off the name's view."""
+    visible: Mask
+    """(tags,): whether the name is that of something to be seen."""
+
+    @property
+    def labels(self) -> Integers:
+        """(tags, photos)"""
+        return np.asarray(self.examples.labels[:, self.tags].T.toarray(order="C"))
+
+    @property
+    def evidence(self) -> Floats:
+        """(tags,)"""
+        return self.examples.evidence[self.tags]
+
+    def weights(self, labels: Integers) -> Floats:
+        """(tags, photos). Untagged photos count against a tag only if nothing else does."""
+        tagged = self.examples.weights * self.examples.tagged
+        backdrop = ~self.examples.tagged / max(1, np.count_nonzero(~self.examples.tagged))
+        examples, others = (labels > 0) @ tagged, (labels <= 0) @ tagged
+        lacking = np.clip(_FEWEST_OTHERS - others, 0, 2 * examples)
+        return np.asarray(tagged + lacking[:, None] * backdrop, np.float32)
+
+
+class Calibration(NamedTuple):
+    """One row a tag."""
+
+    belief: Belief
+    completeness: Floats
+    named: Mask
+    """Whether the name is of something visible, and the examples, if any, bear it out."""
+
+
+def calibrate(held_out: HeldOut, habit: float | None) -> Calibration:
+    """Weigh each tag's views. `habit` is the user's usual completeness, or None to find it out.
+
+    A tag on a third of all dogs may be `Dog`, applied lazily, or `Rex`, whom the pixels cannot tell
+    from other dogs. Only the name says which, so only a named tag may be found very incomplete.
+    """
+    labels = held_out.labels
+    weights = held_out.weights(labels)
+    examples = ((labels > 0) * weights).sum(axis=1)
+    fitting = _name_fits(held_out, (labels > 0) * weights)
+    named = fitting & held_out.visible
+    floor = np.where(named, 0.02, np.clip(0.9 * (habit or USUAL_COMPLETENESS), 0.6, 0.9))
+    share = (examples + 0.1) / (weights.sum(axis=1) + 10)
+    prior = _prior(held_out, fitting, named, share, habit)
+    # Examples from one shoot repeat each other, so all photos count for less in proportion.
+    weights *= np.divide(
+        held_out.evidence, examples, out=np.zeros(len(examples)), where=examples > 0
+    ).clip(max=1)[:, None]
+    weights[labels < 0] = np.broadcast_to(held_out.examples.weights, labels.shape)[labels < 0]
+    belief = posterior(*_thinned(held_out.views, labels, weights), prior, floor)
+    complete = completeness(belief.mean[:, -1], floor)
+    belief.mean[:, -2] += named * (1 - complete) * _incidental(held_out, belief)
+    return Calibration(belief, complete, named)
+
+
+def usual_completeness(found: Calibration) -> float:
+    """The user's habit, from the named tags whose completeness the examples pin down."""
+    certainty = found.named / (found.belief.covariance[:, -1, -1] + 1)
+    odds = certainty @ logit(found.completeness.clip(max=0.99)) + 0.5 * logit(USUAL_COMPLETENESS)
+    return float(expit(odds / (certainty.sum() + 0.5)))
+
+
+def _incidental(held_out: HeldOut, belief: Belief) -> Floats:
+    """The log-odds that a fit to a sparing user's tags is short by.
+
+    Such a user tags what a photo is about, so the fit misses photos that merely show the thing,
+    and the commoner the thing is, the more of those there are.
+    """
+    odds = (belief.mean[:, None, :3].astype(np.float32) @ held_out.views)[:, 0]
+    common = expit(odds + belief.mean[:, [3]]).sum(axis=1) / max(1, odds.shape[1])
+    known = held_out.evidence / (held_out.evidence + 30)
+    return np.asarray(known * np.clip(0.8 * np.log(common / 0.01 + 1e-9), 0, 2))
+
+
+def _name_fits(held_out: HeldOut, examples: Floats) -> Mask:
+    """Whether a tag's name picks out its examples about as well as the learned model does."""
+    views, evidence = held_out.views, held_out.evidence
+    lift = (views @ examples[:, :, None])[:, :, 0] / examples.sum(axis=1, keepdims=True).clip(1e-9)
+    spread = np.sqrt((views[:, NAME] ** 2).sum(axis=1) / max(1, views.shape[2])).clip(1)
+    expected = np.where(held_out.visible, 1.5, 0.3)
+    by_name = (evidence * lift[:, NAME] / spread + expected) / (evidence + 1)
+    return np.asarray(by_name >= 0.5 * np.maximum(lift[:, SMOOTH], 0.7))
+
+
+def _prior(
+    held_out: HeldOut, fitting: Mask, named: Mask, share: Floats, habit: float | None
+) -> Belief:
+    """A fitting name starts alone, and gives way to the learned views as the examples grow."""
+    evidence = held_out.evidence
+    learned = 0.55 * np.sqrt(evidence / (evidence + 8))
+    mean, spread = np.zeros((2, len(evidence), 5))
+    # The sharp view fits its labels closely, so it pays only where they are many and complete.
+    sharp = (habit or 0.5) ** 2 * evidence / (evidence + 30)
+    mean[:, SHARP], spread[:, SHARP] = 2 * learned * sharp, 0.01 + 0.4 * learned
+    mean[:, SMOOTH], spread[:, SMOOTH] = 2 * learned * (1 - sharp), 0.01 + 0.5 * learned
+    mean[:, NAME], spread[:, NAME] = np.where(fitting, 1 - learned, 0.1), 0.15
+    mean[:, -2] = np.where(named, held_out.name_mean, logit(share) - 1)
+    spread[:, -2] = np.where(named, 1.3, 3)
+    mean[:, -1] = np.where(named, logit(habit or 0.5), 1)
+    spread[:, -1] = np.where(named, 1.2 if habit else 2.5, 1.5)
+    return Belief(mean, spread[:, :, None] ** 2 * np.eye(5))
+
+
+def _thinned(views: Floats, labels: Integers, weights: Floats) -> tuple[Floats, Integers, Floats]:
+    """A weighted sample of the photos that favours those which tell most (priority sampling)."""
+    photos = labels.shape[1]
+    if photos <= _MOST_PHOTOS:
+        return views, labels, weights
+    importance = np.maximum(labels != 0, expit(1.5 * views[:, SMOOTH] - 3) + 0.02)
+    priority = importance / (1 - np.random.default_rng(0).random(photos, np.float32))
+    order = np.argpartition(-priority, _MOST_PHOTOS, axis=1)
+    kept, cut = order[:, :_MOST_PHOTOS], np.take_along_axis(priority, order[:, [_MOST_PHOTOS]], 1)
+    weights = weights * np.maximum(1, cut / importance)
+    labels, weights = (np.take_along_axis(part, kept, 1) for part in (labels, weights))
+    return np.take_along_axis(views, kept[:, None], 2), labels, weights

@@ -1,0 +1,98 @@
+"""Which tags have earned confident suggestions, and from what score on."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit
+
+from kintag.annotate.default.calibration import Calibration, HeldOut
+from kintag.arrays import Floats, Integers
+
+LEAST_CHANCE = 0.7
+"""The weakest confident suggestion is this likely, which makes about nine in ten right."""
+FEWEST_SHOOTS = 3
+"""A tag that its name does not vouch for must be found again in this many held-out shoots."""
+
+_CAUTION = 0.8
+"""Standard errors of the log-odds by which a suggestion must clear `LEAST_CHANCE`."""
+
+
+class Confidence(NamedTuple):
+    """One value a tag. A tag that has not earned confidence has an infinite threshold."""
+
+    thresholds: Floats
+    precision: Floats
+    """The estimated share of suggestions that are right; NaN if there is nothing to go by."""
+    recall: Floats
+    """The share of held-out examples that reach the threshold; NaN without examples."""
+    separation: Floats
+    """How far examples score above other photos, in standard deviations; NaN without examples."""
+
+
+def confidence(held_out: HeldOut, found: Calibration) -> Confidence:
+    """Set each tag's threshold on the log-odds, and estimate how it will do."""
+    labels = held_out.labels
+    weights = held_out.weights(labels)
+    rows = []
+    for tag, views in enumerate(held_out.views):
+        mean, covariance = found.belief.mean[tag, :-1], found.belief.covariance[tag, :-1, :-1]
+        scores = mean[:-1].astype(np.float32) @ views + mean[-1]
+        threshold = _cautious_threshold(views, mean, covariance)
+        has, weight = labels[tag] > 0, weights[tag]
+        recall = separation = np.nan
+        if has.any():
+            threshold = _clear_of_strangers(
+                threshold, scores[has], scores[~held_out.examples.tagged]
+            )
+            recall = np.average(scores[has] >= threshold, weights=weight[has])
+            separation = _separation(scores, has, weight)
+        above = scores >= threshold
+        precision = expit(scores[above]).mean() if above.any() else np.nan
+        if not found.named[tag]:
+            hits = held_out.examples.shoots[has & above]
+            seen = _hit_rate(hits, weight[has & above].sum(), weight[above].sum())
+            precision = min(precision, seen / found.completeness[tag])
+            if not (precision >= 0.8 and separation >= 1):
+                threshold = np.inf
+        rows.append((threshold, precision, recall, separation))
+    return Confidence(*np.array(rows).T)
+
+
+def _cautious_threshold(views: Floats, mean: Floats, covariance: Floats) -> float:
+    """`LEAST_CHANCE` plus a margin for the uncertainty of a typical photo at that score."""
+    direction = (views @ views.T + np.eye(len(views))) @ mean[:-1]
+    typical = direction * (logit(LEAST_CHANCE) - mean[-1]) / max(direction @ mean[:-1], 1e-9)
+    point = np.append(typical, 1)
+    return float(logit(LEAST_CHANCE) + _CAUTION * np.sqrt(point @ covariance @ point))
+
+
+def _clear_of_strangers(threshold: float, examples: Floats, untagged: Floats) -> float:
+    """Raise the threshold while it admits more untagged photos than the examples account for.
+
+    The tagged photos may be no fair sample of the library. Untagged photos that score like the
+    better half of the examples are taken to show the tag, which says how many to expect lower down.
+    """
+    middle = np.median(examples)
+    shown = 2 * np.count_nonzero(untagged >= middle)
+    for level in np.linspace(threshold, max(threshold, middle), 12):
+        admitted = np.count_nonzero(untagged >= level)
+        if 0.85 * admitted - 1.5 * np.sqrt(admitted) <= shown * np.mean(examples >= level):
+            break
+    return float(level)
+
+
+def _separation(scores: Floats, has: Floats, weights: Floats) -> float:
+    groups = [(scores[part], weights[part]) for part in (has, ~has)]
+    if not groups[1][1].any():
+        return 0.0
+    means = [np.average(values, weights=w) for values, w in groups]
+    variances = [
+        np.average((v - m) ** 2, weights=w) for (v, w), m in zip(groups, means, strict=True)
+    ]
+    return float((means[0] - means[1]) / np.sqrt(np.mean(variances) + 1e-9))
+
+
+def _hit_rate(shoots: Integers, hits: float, suggested: float) -> float:
+    """The share of held-out suggestions that had the tag, shrunk for the few `shoots` behind it."""
+    count = len(np.unique(shoots))
+    return hits / suggested * count / (count + 0.3) if count >= FEWEST_SHOOTS else 0.0

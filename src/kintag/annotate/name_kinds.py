@@ -1,0 +1,42 @@
+"""What kind of thing a tag's name stands for, in any language.
+
+A small classifier on the names' embeddings, taught by the model-written examples in
+`name_kinds.txt`, tells things to be seen from people's names and from everything else.
+"""
+
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from kintag.arrays import Floats
+from kintag.features.embedding import Embedder
+from kintag.progress import Progress
+from kintag.tags.starter import starter_tags
+
+
+class NameKinds(NamedTuple):
+    """The chances (names,) of each kind."""
+
+    visible: Floats
+    person: Floats
+    other: Floats
+    """Dates, places, cameras, opinions, codes and steps of a workflow."""
+
+
+def name_kinds(names: Floats, embedder: Embedder, progress: Progress) -> NameKinds:
+    """Classify the embeddings (names, width) of some tags."""
+    examples = dict.fromkeys(starter_tags(), 0)
+    for line in files(__package__).joinpath("name_kinds.txt").read_text("utf-8").splitlines():
+        kind, _, listed = line.partition(": ")
+        examples |= dict.fromkeys(listed.split(", "), NameKinds._fields.index(kind))
+    vectors = embedder.tags(list(examples), progress)
+    centre = vectors.mean(axis=0)
+
+    def direction(x: Floats) -> Floats:
+        return np.asarray((x - centre) / np.linalg.norm(x - centre, axis=1, keepdims=True))
+
+    classifier = LogisticRegression(C=30, class_weight="balanced", max_iter=500)
+    classifier.fit(direction(vectors), list(examples.values()))
+    return NameKinds(*classifier.predict_proba(direction(names)).T)

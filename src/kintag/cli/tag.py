@@ -1,0 +1,106 @@
+"""`kintag tag` and `kintag list`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import kintag
+from kintag.cli.options import Json, LibraryQuality, Out, Photos
+from kintag.cli.summary import SAVE_YOUR_TAGS, count, photo_line, summary
+from kintag.cli.terminal import progress_bars, show, warn
+from kintag.library.export import export, records
+from kintag.library.results import Listing
+
+
+def tag(
+    photos: Photos,
+    tags: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Add tags that no photo has yet, one a line."),
+    ] = None,
+    learn_from: Annotated[
+        Path | None,
+        typer.Option(metavar="COLLECTION", help="Also learn from this folder or table."),
+    ] = None,
+    column: Annotated[
+        str, typer.Option(metavar="NAME", help="The column of tags in that table.")
+    ] = "tags",
+    never: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Tags never to suggest, one a line. The library remembers."
+        ),
+    ] = None,
+    top: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Give each photo's N best tags, confident or not."),
+    ] = None,
+    out: Out = None,
+    quality: LibraryQuality = None,
+    as_json: Json = False,
+) -> None:
+    """Learn a folder's own tags and suggest them for its photos. No photo or sidecar is changed.
+
+    \b
+    kintag tag ~/Pictures
+    kintag tag ~/Pictures --out suggestions.csv
+    kintag tag ~/Scans --learn-from ~/Pictures --tags keywords.txt
+    """
+    from kintag.tags.tag_list import read_tag_list
+
+    added = read_tag_list(tags) if tags else []
+    ruled_out = read_tag_list(never) if never else None
+    with progress_bars() as progress:
+        tagging = kintag.Library(photos, quality).tag(
+            added, learn_from=learn_from, column=column, never=ruled_out, top=top, progress=progress
+        )
+    _report(tagging, out)
+    if as_json:
+        tagged = {
+            **vars(tagging),
+            "photos": records(tagging),
+            "tags": list(map(vars, tagging.tags)),
+        }
+        typer.echo(json.dumps(tagged))
+        return
+    if top and not out:
+        show(
+            *(
+                photo_line(p.path, [f"{t} {s:.0%}" for t, s in p.suggestions])
+                for p in tagging.photos
+            ),
+            "",
+        )
+    show(*summary(tagging, photos, out))
+
+
+def list_photos(photos: Photos, out: Out = None, as_json: Json = False) -> None:
+    """Show the tags, date, place and creator that each photo has. This needs no model.
+
+    \b
+    kintag list ~/Pictures
+    kintag list ~/Pictures --out tags.csv
+    """
+    with progress_bars() as progress:
+        listing = kintag.Library(photos).photos(progress)
+    _report(listing, out)
+    if as_json:
+        typer.echo(json.dumps({**vars(listing), "photos": records(listing)}))
+        return
+    if not out:
+        show(*(photo_line(photo.path, photo.tags, photo) for photo in listing.photos))
+    tagged = sum(bool(photo.tags) for photo in listing.photos)
+    warn(f"{count(len(listing.photos), 'photo')}, {tagged:,} with tags.")
+    if listing.photos and not tagged:
+        warn(SAVE_YOUR_TAGS)
+
+
+def _report(listing: Listing, out: Path | None) -> None:
+    for path, cause in listing.skipped.items():
+        warn(f"Skipped {path}: {cause}")
+    for path, cause in listing.damaged.items():
+        warn(f"Used what is left of {path}: {cause}")
+    if out:
+        export(listing, out)

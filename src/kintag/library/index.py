@@ -1,0 +1,159 @@
+"""The SQLite file that remembers a library's photos and settings."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from kintag.errors import KintagError
+from kintag.photos.metadata import Metadata
+
+FORMAT = 1
+
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS photos (
+    id INTEGER PRIMARY KEY,
+    path TEXT NOT NULL UNIQUE,
+    present INTEGER NOT NULL,
+    files TEXT NOT NULL,
+    metadata TEXT NOT NULL,
+    readings TEXT NOT NULL,
+    digest BLOB,
+    damage TEXT
+);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+Stamp = list[int]
+"""A file's size, and when it was last modified and last changed in any way."""
+
+
+@dataclass
+class Entry:
+    """What the index knows of one photo. Its files go by their endings, such as `.jpg.xmp`."""
+
+    path: str
+    files: dict[str, Stamp] = field(default_factory=dict)
+    """The files that have been read, as they were then. The image to decode comes first."""
+    metadata: Metadata = field(default_factory=Metadata)
+    digest: bytes | None = None
+    """The key of its features, once it has been decoded."""
+    damage: str | None = None
+    """What decoding found wrong."""
+    present: bool = True
+    id: int | None = None
+
+
+class Index:
+    """Each method is one transaction, so a kill leaves the index as it was before or after it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with self._transaction() as db:
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+            if version > FORMAT:
+                raise KintagError(
+                    f"The index {path} has format {version}, from a newer Kintag. Upgrade to open it."
+                )
+            if version == 0:
+                db.executescript(_SCHEMA)
+
+    def setting(self, name: str, default: Any = None) -> Any:
+        """The value last given to `remember`."""
+        with self._transaction() as db:
+            row = db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
+        return json.loads(row[0]) if row else default
+
+    def remember(self, name: str, value: Any) -> None:
+        """Keep a setting that JSON can hold."""
+        with self._transaction() as db:
+            db.execute("REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
+
+    def entries(self) -> dict[str, Entry]:
+        """Every photo by its path, the absent ones included."""
+        with self._transaction() as db:
+            rows = db.execute(
+                "SELECT path, files, metadata, digest, damage, present, id FROM photos"
+            )
+            return {
+                path: Entry(
+                    path,
+                    json.loads(files),
+                    _metadata(json.loads(merged)),
+                    digest,
+                    damage,
+                    bool(present),
+                    id,
+                )
+                for path, files, merged, digest, damage, present, id in rows
+            }
+
+    def sample(self, count: int) -> dict[str, int]:
+        """The sizes of up to `count` present images, by path, from all over the library."""
+        with self._transaction() as db:
+            query = "SELECT path, files FROM photos WHERE present AND files != '{}' ORDER BY id * 2654435761 % 65521 LIMIT ?"
+            rows = db.execute(query, [count]).fetchall()
+        return {path: next(iter(json.loads(files).values()))[0] for path, files in rows}
+
+    def readings(self, entries: Iterable[Entry]) -> list[dict[str, Metadata]]:
+        """For each photo, what each of its files said when it was last read."""
+        with self._transaction() as db:
+            query = "SELECT readings FROM photos WHERE id = ?"
+            rows = [db.execute(query, [entry.id]).fetchone() or ["{}"] for entry in entries]
+        return [{end: _metadata(said) for end, said in json.loads(row[0]).items()} for row in rows]
+
+    def store(self, photos: Iterable[tuple[Entry, dict[str, Metadata]]]) -> None:
+        """Add or replace photos, each with its files' readings. New entries get their `id`."""
+        with self._transaction() as db:
+            for entry, readings in photos:
+                texts = map(_json, (entry.files, entry.metadata, readings))
+                row = entry.id, entry.path, entry.present, *texts, entry.digest, entry.damage
+                entry.id = db.execute(
+                    "REPLACE INTO photos VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row
+                ).lastrowid
+
+    def update(self, entries: Iterable[Entry]) -> None:
+        """Save whether photos are present, and what decoding them gave."""
+        with self._transaction() as db:
+            db.executemany(
+                "UPDATE photos SET present = ?, digest = ?, damage = ? WHERE id = ?",
+                [(entry.present, entry.digest, entry.damage, entry.id) for entry in entries],
+            )
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self.path, timeout=60)) as db, db:
+                yield db
+        except sqlite3.OperationalError as error:
+            raise KintagError(f"Cannot use the index {self.path}: {error}.") from error
+        except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+            raise KintagError(
+                f"The index {self.path} is damaged ({error}) and was left as it is. "
+                "Restore it from a backup, or move its folder away to start afresh."
+            ) from error
+
+
+def _json(value: object) -> str:
+    def plain(part: Metadata | datetime) -> object:
+        if isinstance(part, datetime):
+            return part.isoformat()
+        return {name: said for name, said in vars(part).items() if said not in (None, ())}
+
+    return json.dumps(value, default=plain, separators=(",", ":"))
+
+
+def _metadata(said: dict[str, Any]) -> Metadata:
+    fields: dict[str, Any] = {
+        name: tuple(v) if isinstance(v, list) else v for name, v in said.items()
+    }
+    if "taken" in fields:
+        fields["taken"] = datetime.fromisoformat(fields["taken"])
+    return Metadata(**fields)

@@ -1,0 +1,142 @@
+"""Bringing the index up to date with the files, opening only those that are new or changed."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kintag.errors import UnreadableFileError
+from kintag.features.embedding import Embedder
+from kintag.features.extract import cache_of, extract
+from kintag.library.index import Entry, Index, Stamp
+from kintag.photos.find import File, PhotoFiles, find_photos
+from kintag.photos.merge import merge
+from kintag.photos.metadata import Metadata, read_metadata
+from kintag.progress import Progress
+
+_BATCH = 500
+
+
+@dataclass
+class Scan:
+    """The library as it is now. Paths are relative to `root`."""
+
+    root: Path
+    entries: list[Entry]
+    """The photos that are there and could be read, by path."""
+    skipped: dict[str, str]
+    """Why each other file could not be read. These are tried again on every run."""
+    skipped_elsewhere: dict[str, str] = field(default_factory=dict)
+    """Likewise for the photos of another collection, by their absolute paths."""
+
+
+def scan(root: Path, index: Index, progress: Progress) -> Scan:
+    """Read the metadata of new and changed photos, and note which are absent."""
+    found = find_photos(root)
+    skipped = dict(found.skipped)
+    photos = {photo.path: photo for photo in found.photos if _nameable(photo, skipped)}
+    entries = index.entries()
+    toggled = [entry for path, entry in entries.items() if entry.present != (path in photos)]
+    for entry in toggled:
+        entry.present = not entry.present
+    index.update(toggled)
+    new = [photo for path, photo in photos.items() if path not in entries]
+    entries |= _entries_for(new, [entry for entry in entries.values() if not entry.present])
+    stale = [
+        photo
+        for path, photo in photos.items()
+        if entries[path].path != path or entries[path].files != _stamps(photo)
+    ]
+    for start in range(0, len(stale), _BATCH):
+        batch = stale[start : start + _BATCH]
+        before = index.readings(entries[photo.path] for photo in batch)
+        index.store(
+            [
+                (entries[photo.path], _read(root, photo, entries[photo.path], readings, skipped))
+                for photo, readings in zip(batch, before, strict=True)
+            ]
+        )
+        progress("Reading keywords", start + len(batch), len(stale))
+    return Scan(root, [entries[path] for path in photos if path not in skipped], skipped)
+
+
+def embed(
+    found: Scan, wanted: Sequence[Entry], index: Index, embedder: Embedder, progress: Progress
+) -> int:
+    """See that the `wanted` photos have embeddings, and count the new ones.
+
+    Afterwards `found` holds just the photos that have one, wanted or not.
+    """
+    cache = cache_of(embedder)
+    missing = {found.root / e.path: e for e in wanted if not e.digest or e.digest not in cache}
+    computed = 0
+    if missing:
+        result = extract(list(missing), embedder, progress)
+        for path, entry in missing.items():
+            entry.digest, entry.damage = result.digests.get(path), result.damaged.get(path)
+        index.update(missing.values())
+        found.skipped |= {missing[path].path: cause for path, cause in result.skipped.items()}
+        cache, computed = result.cache, result.computed
+    found.entries = [entry for entry in found.entries if entry.digest and entry.digest in cache]
+    return computed
+
+
+def _nameable(photo: PhotoFiles, skipped: dict[str, str]) -> bool:
+    """Whether the photo's path is text, as the index, JSON and tables all need it to be."""
+    shown = photo.path.encode(errors="replace").decode()
+    if shown != photo.path:
+        skipped[shown] = "its name is not valid Unicode; rename it"
+    return shown == photo.path
+
+
+def _files(photo: PhotoFiles) -> dict[str, File]:
+    """The photo's files by their endings, which a move or a new name leaves alone."""
+    dots = photo.path.count(".")
+    return {"." + file.path.split(".", dots)[-1]: file for file in (*photo.images, *photo.sidecars)}
+
+
+def _stamps(photo: PhotoFiles) -> dict[str, Stamp]:
+    # The change time counts because some applications restore a file's modification time.
+    return {end: [f.size, f.modified_ns, f.changed_ns] for end, f in _files(photo).items()}
+
+
+def _entries_for(new: Sequence[PhotoFiles], absent: Sequence[Entry]) -> dict[str, Entry]:
+    """An entry for each new path: that of the absent photo with the same files, if just one has."""
+
+    def likeness(files: dict[str, Stamp]) -> Hashable:
+        return tuple(sorted((size, modified) for size, modified, _ in files.values()))
+
+    counts = Counter(likeness(entry.files) for entry in absent)
+    moved = {likeness(e.files): e for e in absent if counts[likeness(e.files)] == 1}
+    return {p.path: moved.pop(likeness(_stamps(p)), None) or Entry(p.path) for p in new}
+
+
+def _read(
+    root: Path,
+    photo: PhotoFiles,
+    entry: Entry,
+    before: dict[str, Metadata],
+    skipped: dict[str, str],
+) -> dict[str, Metadata]:
+    """Update `entry` from its changed files, and give each file's latest reading."""
+    files, stamps = _files(photo), _stamps(photo)
+    unchanged = {
+        end for end in stamps if entry.path == photo.path and entry.files.get(end) == stamps[end]
+    }
+    now: dict[str, Metadata] = {}
+    for end, file in files.items():
+        try:
+            now[end] = before[end] if end in unchanged else read_metadata(root / file.path)
+        except UnreadableFileError as error:
+            skipped[file.path] = str(error)
+
+    def by_path(readings: dict[str, Metadata]) -> dict[str, Metadata]:
+        return {files[end].path if end in files else end: said for end, said in readings.items()}
+
+    entry.metadata = merge(photo, by_path(now), by_path(before), entry.metadata.tags)
+    image = next(iter(files))
+    if image not in unchanged or image != next(iter(entry.files)):
+        entry.digest = entry.damage = None
+    entry.path, entry.present = photo.path, True
+    entry.files = {end: stamps[end] for end in now}
+    return {end: said for end, said in (before | now).items() if end in files}
