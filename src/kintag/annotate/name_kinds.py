@@ -1,7 +1,7 @@
 """What kind of thing a tag's name stands for, in any language.
 
 A small classifier on the names' embeddings, taught by the model-written examples in
-`name_kinds.txt`, tells things to be seen from people's names and from everything else.
+`name_kinds.txt`, tells things to be seen from people's names, from notes and from the rest.
 """
 
 from importlib.resources import files
@@ -21,8 +21,10 @@ class NameKinds(NamedTuple):
 
     visible: Floats
     person: Floats
+    note: Floats
+    """Dates, cameras, opinions, rights and steps of a workflow."""
     other: Floats
-    """Dates, places, cameras, opinions, codes and steps of a workflow."""
+    """Places, occasions, projects and codes."""
 
 
 def name_kinds(names: Floats, embedder: Embedder, progress: Progress) -> NameKinds:

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from kintag.cli import evaluate, reproduce, search, tag
+from kintag.cli import evaluate, explain, reproduce, search, tag
 from kintag.cli.terminal import warn
 from kintag.errors import KintagError
 
@@ -21,6 +21,7 @@ app = typer.Typer(
 app.command()(tag.tag)
 app.command("list")(tag.list_photos)
 app.command()(search.search)
+app.command()(explain.explain)
 app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(reproduce.app, name="reproduce")
 

@@ -13,7 +13,10 @@ If you have tagged these photos, the tags are still in your application's catalo
 
 _ROWS = 10
 _NAMES = 8
+_MANY = 100
 _OTHERS: dict[Standing, str] = {
+    "by name": "Suggested from the name alone",
+    "event": "Suggested by time and place",
     "needs examples": "Need examples from more shoots",
     "not visible": "Cannot be told from the pixels",
     "person": "People, left for you to review",
@@ -39,23 +42,21 @@ def photo_line(path: str, tags: Sequence[str], photo: Photo | None = None) -> st
 def summary(tagging: Tagging, folder: Path, out: Path | None) -> Iterator[str]:
     """The lines that end a run."""
     yield from _totals(tagging)
-    trusted = [report for report in tagging.tags if report.standing == "trusted"]
-    trusted.sort(key=lambda report: (-report.suggested, -report.examples))
-    if known := [report for report in trusted if report.examples]:
-        yield from ["", *_table(known)]
-    lists = {"From the name alone": [r for r in trusted if not r.examples and r.suggested]}
-    for standing, title in _OTHERS.items():
-        reports = (report for report in tagging.tags if report.standing == standing)
-        lists[title] = sorted(reports, key=lambda report: -report.examples)
-    if not tagging.learned_from and len(tagging.tags) > 100:
-        del lists[_OTHERS["needs examples"]]
+    reports = sorted(tagging.tags, key=lambda report: (-report.suggested, -report.examples))
+    if trusted := [report for report in reports if report.standing == "trusted"]:
+        yield from ["", *_table(trusted)]
     yield ""
-    yield from (f"{title}: {_names(reports)}" for title, reports in lists.items() if reports)
+    # Of the hundreds of starter tags, only those that were suggested are of interest.
+    if not tagging.learned_from and len(reports) > _MANY:
+        reports = [report for report in reports if report.suggested]
+    for standing, title in _OTHERS.items():
+        if names := [_counted(report) for report in reports if report.standing == standing]:
+            yield f"{title}: {_first(names, _NAMES)}"
     if tagging.skipped:
         yield f"Skipped {count(len(tagging.skipped), 'file')}: {_first(list(tagging.skipped), 3)}"
     if not tagging.learned_from:
         yield from ["", SAVE_YOUR_TAGS]
-    yield from ["", *_next_steps(shlex.quote(str(folder)), trusted, out)]
+    yield from ["", *_next_steps(shlex.quote(str(folder)), reports, out)]
 
 
 def _totals(tagging: Tagging) -> Iterator[str]:
@@ -64,7 +65,7 @@ def _totals(tagging: Tagging) -> Iterator[str]:
         learned = sum(report.examples > 0 for report in tagging.tags)
         yield f"Learned {count(learned, 'tag')} from {count(tagging.learned_from, 'tagged photo')}."
     else:
-        yield f"No photo has a tag yet, so Kintag went by the names of {count(len(tagging.tags), 'tag')}."
+        yield f"No photo has a tag yet, so Kintag went by {count(len(tagging.tags), 'tag name')}."
     suggested = sum(report.suggested for report in tagging.tags)
     yield f"Made {count(suggested, 'confident suggestion')} for {photos}."
 
@@ -85,10 +86,10 @@ def _table(reports: Sequence[TagReport]) -> Iterator[str]:
         yield f"  and {len(reports) - _ROWS:,} more (--json lists them all)"
 
 
-def _names(reports: Sequence[TagReport]) -> str:
-    return _first(
-        [f"{r.tag} ({n:,})" if (n := r.examples or r.suggested) else r.tag for r in reports], _NAMES
-    )
+def _counted(report: TagReport) -> str:
+    """A tag with its number of suggestions or, if it has none, of examples."""
+    number = report.suggested or report.examples
+    return f"{report.tag} ({number:,})" if number else report.tag
 
 
 def _first(names: Sequence[str], most: int) -> str:
@@ -96,10 +97,10 @@ def _first(names: Sequence[str], most: int) -> str:
     return ", ".join(names[:most]) + more
 
 
-def _next_steps(folder: str, trusted: Sequence[TagReport], out: Path | None) -> Iterator[str]:
+def _next_steps(folder: str, reports: Sequence[TagReport], out: Path | None) -> Iterator[str]:
     if out:
         yield f"Wrote {out}."
     yield "Next:"
     if not out:
         yield f"  kintag tag {folder} --out suggestions.csv"
-    yield f"  kintag search {folder} {shlex.quote(trusted[0].tag if trusted else 'a sunny day')}"
+    yield f"  kintag search {folder} {shlex.quote(reports[0].tag if reports else 'a sunny day')}"

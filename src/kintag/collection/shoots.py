@@ -14,7 +14,7 @@ GAP_HOURS = 4
 """A longer pause between two photos ends a shoot."""
 SMALL_FOLDER = 200
 """A leaf folder with no more photos than this is one shoot, as far as they have no dates."""
-NEAR_DUPLICATE = 0.95
+NEAR_DUPLICATE = 0.96
 """The cosine of two embeddings from which their photos count as the same picture."""
 
 _TREES = 6

@@ -5,9 +5,10 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from kintag.annotate.jec import JEC
-from kintag.annotate.learn import learn
+from kintag.annotate.pipeline import annotate
 from kintag.annotate.svm import TagSVM
 from kintag.annotate.tagprop import TagProp
 from kintag.annotate.two_pass import TwoPassKNN
@@ -30,10 +31,18 @@ _MOST_KEPT_DISTANCES = 400_000_000
 def default_scores(task: Task, inputs: Inputs, min_photos: int) -> tuple[Floats, Mask]:
     """The default annotator's scores and its confident suggestions, both (test photos, tags)."""
     vocabulary, labels = task.labels(min_photos)
-    training = task.collection[task.train], inputs.embeddings(task.train), labels
-    model = learn(*training, vocabulary, inputs.embedder, inputs.progress)
-    photos, scored = inputs.embeddings(task.test), [vocabulary.column(t) for t in task.scored]
-    return model.decision_function(photos)[:, scored], model.predict(photos)[:, scored] > 0
+    # As in a library, the test photos are there while it learns, as photos without tags.
+    photos = task.train | task.test
+    labels = (
+        sparse.eye_array(photos.sum(), dtype=labels.dtype, format="csr")[:, task.train[photos]]
+        @ labels
+    )
+    given = task.collection[photos], inputs.embeddings(photos), labels, vocabulary
+    found = annotate(*given, inputs.embedder, inputs.progress)
+    cells = np.ix_(
+        np.flatnonzero(task.test[photos]), [vocabulary.column(tag) for tag in task.scored]
+    )
+    return found.scores[cells].astype(np.float32), found.confident[cells]
 
 
 def paper_scores(

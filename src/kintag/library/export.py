@@ -12,7 +12,7 @@ SUFFIXES = ".jsonl", ".json", ".csv", ".tsv", ".parquet"
 
 
 def records(listing: Listing) -> list[dict[str, Any]]:
-    """One record a photo: its suggestions if it was tagged, and otherwise its date, place and creator."""
+    """One record a photo: with a tagging's suggestions, or a listing's date, place and creator."""
     describe: Callable[[Photo], dict[str, Any]]
     describe = _suggestions if isinstance(listing, Tagging) else _circumstances
     return [{"path": p.path, "tags": list(p.tags), **describe(p)} for p in listing.photos]

@@ -60,7 +60,8 @@ class Index:
             version = db.execute("PRAGMA user_version").fetchone()[0]
             if version > FORMAT:
                 raise KintagError(
-                    f"The index {path} has format {version}, from a newer Kintag. Upgrade to open it."
+                    f"The index {path} has format {version}, from a newer Kintag. "
+                    "Upgrade to open it."
                 )
             if version == 0:
                 db.executescript(_SCHEMA)
@@ -98,7 +99,8 @@ class Index:
     def sample(self, count: int) -> dict[str, int]:
         """The sizes of up to `count` present images, by path, from all over the library."""
         with self._transaction() as db:
-            query = "SELECT path, files FROM photos WHERE present AND files != '{}' ORDER BY id * 2654435761 % 65521 LIMIT ?"
+            query = """SELECT path, files FROM photos WHERE present AND files != '{}'
+                ORDER BY id * 2654435761 % 65521 LIMIT ?"""
             rows = db.execute(query, [count]).fetchall()
         return {path: next(iter(json.loads(files).values()))[0] for path, files in rows}
 

@@ -25,8 +25,10 @@ class Knowledge:
     tags: list[TagReport]
     scores: Floats
     """Log-odds (photos, tags), in half precision."""
-    confident: list[tuple[int, int]]
+    confident: list[list[int]]
     """The (row, column) of each score that is safe to go by, for tags that a photo lacks."""
+    voters: list[list[int]]
+    """For those that time and place speak for: the row, the column and the voters' rows."""
 
 
 def knowledge_of(lesson: Lesson, store: Path, embedder: Embedder, progress: Progress) -> Knowledge:
@@ -37,7 +39,9 @@ def knowledge_of(lesson: Lesson, store: Path, embedder: Embedder, progress: Prog
         try:
             saved = json.loads(rest.read_bytes())
             tags = [TagReport(**report) for report in saved["tags"]]
-            return Knowledge(tags, np.load(scores, mmap_mode="r"), saved["confident"])
+            return Knowledge(
+                tags, np.load(scores, mmap_mode="r"), saved["confident"], saved["voters"]
+            )
         except (FileNotFoundError, ValueError, EOFError):
             pass  # Not learned yet, or cut short by a crash.
         # Importing the estimators takes longer than a whole run with nothing to learn.
@@ -50,6 +54,12 @@ def knowledge_of(lesson: Lesson, store: Path, embedder: Embedder, progress: Prog
             np.save(file, learned.scores)
             os.fsync(file.fileno())
         rest.write_text(
-            json.dumps({"tags": list(map(vars, learned.tags)), "confident": learned.confident})
+            json.dumps(
+                {
+                    "tags": list(map(vars, learned.tags)),
+                    "confident": learned.confident,
+                    "voters": learned.voters,
+                }
+            )
         )
         return learned

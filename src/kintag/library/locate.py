@@ -49,7 +49,7 @@ class Location:
 
 
 def locate(folder: Path) -> Location:
-    """The library that holds `folder`: a known one, perhaps mounted elsewhere, or else a new one."""
+    """The library that holds `folder`: a known one, perhaps mounted elsewhere, or a new one."""
     libraries = folders.home() / "libraries"
     libraries.mkdir(parents=True, exist_ok=True)
     with FileLock(libraries / "lock"):

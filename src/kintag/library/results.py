@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-Standing = Literal["trusted", "needs examples", "not visible", "person", "never"]
+Standing = Literal[
+    "trusted", "by name", "event", "needs examples", "not visible", "person", "never"
+]
 
 
 class Suggestion(NamedTuple):
@@ -12,6 +14,15 @@ class Suggestion(NamedTuple):
 
     tag: str
     score: float
+
+
+class Explanation(NamedTuple):
+    """A suggestion, with the tagged photos that speak most for it."""
+
+    tag: str
+    score: float
+    grounds: Literal["name", "likeness", "time and place"]
+    photos: list[str]
 
 
 class Hit(NamedTuple):
@@ -36,7 +47,7 @@ class Photo:
 
 @dataclass(frozen=True)
 class TagReport:
-    """How far Kintag can be trusted on one tag. Only `trusted` tags are suggested by default."""
+    """How far Kintag can be trusted on one tag. The first three standings are suggested."""
 
     tag: str
     standing: Standing
@@ -53,7 +64,7 @@ class TagReport:
 
 @dataclass(frozen=True)
 class Listing:
-    """A folder's photos, and the cause for each file that was skipped or was used though damaged."""
+    """A folder's photos, and the cause for each file that was skipped, or used though damaged."""
 
     photos: list[Photo]
     skipped: dict[str, str]

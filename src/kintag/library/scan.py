@@ -108,7 +108,7 @@ def _entries_for(new: Sequence[PhotoFiles], absent: Sequence[Entry]) -> dict[str
 
     counts = Counter(likeness(entry.files) for entry in absent)
     moved = {likeness(e.files): e for e in absent if counts[likeness(e.files)] == 1}
-    return {p.path: moved.pop(likeness(_stamps(p)), None) or Entry(p.path) for p in new}
+    return {p.path: moved.pop(likeness(_stamps(p)), Entry(p.path)) for p in new}
 
 
 def _read(

@@ -4,10 +4,7 @@ from itertools import chain
 
 import numpy as np
 
-from kintag.annotate.default import DefaultAnnotator
-from kintag.annotate.learn import annotator_for
-from kintag.annotate.people import named_as_people, seem_people
-from kintag.collection.shoots import find_shoots
+from kintag.annotate.pipeline import Annotation, annotate
 from kintag.features.embedding import Embedder
 from kintag.features.extract import cache_of
 from kintag.library.knowledge import Knowledge
@@ -24,48 +21,51 @@ _STANDS_OUT = 1.2
 
 
 def study(lesson: Lesson, embedder: Embedder, progress: Progress) -> Knowledge:
-    """Fit the default annotator, and score the library's own photos."""
+    """Learn from all of the lesson's photos, and keep the results for the library's own."""
     said = [entry.metadata for entry in lesson.entries]
     used = Vocabulary(chain.from_iterable(photo.tags for photo in said))
     vocabulary = Vocabulary([*used, *(name for name in lesson.names if name not in used)])
     # A photo of `Animals|Dog` is one of `Animals` too, wherever that is a tag in its own right.
     labels = vocabulary.encode([[*p.tags, *chain(*map(ancestors, p.tags))] for p in said])
-    embeddings = cache_of(embedder).get(entry.digest or b"" for entry in lesson.entries)
-    shoots = find_shoots(as_collection(lesson.root, lesson.entries), embeddings)
-
-    people = named_as_people(vocabulary, chain.from_iterable(photo.people for photo in said))
-    model = annotator_for(vocabulary, embedder, progress, people)
-    scores = model.fit_decision_function(embeddings, labels, progress, shoots=shoots)
-    people |= seem_people(model, vocabulary, embeddings, labels, embedder, progress)
-
+    found = annotate(
+        as_collection(lesson.root, lesson.entries),
+        cache_of(embedder).get(entry.digest or b"" for entry in lesson.entries),
+        labels,
+        vocabulary,
+        embedder,
+        progress,
+        faces=chain.from_iterable(photo.people for photo in said),
+    )
     own = len(lesson.own)
-    examples = labels.sum(axis=0)
-    # Nothing but its name speaks for a person without examples, and a name is no evidence.
-    scores[:, people & (examples == 0)] = np.finfo(scores.dtype).min
-    confident = scores[:own] >= np.where(people, np.inf, model.thresholds_).astype(np.float32)
-    confident[labels[:own].nonzero()] = False
+    examples, events = labels.sum(axis=0).tolist(), {vote.tag for vote in found.spread}
     reports = [
-        _report(model, column, tag, int(examples[column]), bool(people[column]))
+        _report(found, column, tag, examples[column], column in events)
         for column, tag in enumerate(vocabulary)
     ]
-    return Knowledge(reports, scores[:own], np.argwhere(confident).tolist())
+    voters = [[vote.photo, vote.tag, *vote.voters] for vote in found.spread if vote.photo < own]
+    return Knowledge(
+        reports, found.scores[:own], np.argwhere(found.confident[:own]).tolist(), voters
+    )
 
 
-def _report(
-    model: DefaultAnnotator, column: int, tag: str, examples: int, person: bool
-) -> TagReport:
+def _report(found: Annotation, column: int, tag: str, examples: int, event: bool) -> TagReport:
+    model = found.model
     shoots = int(model.shoots_[column])
-    precision, recall = model.precision_[column], model.recall_[column]
     standing: Standing = "needs examples"
-    if person:
+    if found.people[column]:
         standing = "person"
-    elif np.isfinite(model.thresholds_[column]):
-        standing = "trusted"
+    elif np.isfinite(model.thresholds_[column]) and not examples:
+        standing = "by name"
+    elif np.isfinite(model.thresholds_[column]) and (
+        model.recall_[column] > 0 or found.confident[:, column].any()
+    ):
+        precision, recall = _share(model.precision_[column]), _share(model.recall_[column])
+        return TagReport(tag, "trusted", examples, shoots, precision, recall)
+    elif event:
+        standing = "event"
     elif shoots >= _ENOUGH_SHOOTS and model.separation_[column] < _STANDS_OUT:
         standing = "not visible"
-    if standing != "trusted" or not examples:
-        return TagReport(tag, standing, examples, shoots)
-    return TagReport(tag, standing, examples, shoots, _share(precision), _share(recall))
+    return TagReport(tag, standing, examples, shoots)
 
 
 def _share(value: float) -> float | None:

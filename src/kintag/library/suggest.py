@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -24,7 +24,7 @@ def forbidden(tags: Sequence[str], never: Iterable[str]) -> set[int]:
 
 
 def suggestions(
-    knowledge: Knowledge, photos: dict[int, Sequence[str]], left_out: set[int], top: int | None
+    knowledge: Knowledge, photos: Mapping[int, Sequence[str]], left_out: set[int], top: int | None
 ) -> Iterator[tuple[Suggestion, ...]]:
     """Each photo's confident suggestions, or its `top` best. `photos` holds their tags by row."""
     names = [report.tag for report in knowledge.tags]

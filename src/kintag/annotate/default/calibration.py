@@ -45,7 +45,7 @@ class HeldOut:
     def weights(self, labels: Integers) -> Floats:
         """(tags, photos). Untagged photos count against a tag only if nothing else does."""
         tagged = self.examples.weights * self.examples.tagged
-        backdrop = ~self.examples.tagged / max(1, np.count_nonzero(~self.examples.tagged))
+        backdrop = ~self.examples.tagged / max(1, int((~self.examples.tagged).sum()))
         examples, others = (labels > 0) @ tagged, (labels <= 0) @ tagged
         lacking = np.clip(_FEWEST_OTHERS - others, 0, 2 * examples)
         return np.asarray(tagged + lacking[:, None] * backdrop, np.float32)
@@ -143,5 +143,5 @@ def _thinned(views: Floats, labels: Integers, weights: Floats) -> tuple[Floats, 
     order = np.argpartition(-priority, _MOST_PHOTOS, axis=1)
     kept, cut = order[:, :_MOST_PHOTOS], np.take_along_axis(priority, order[:, [_MOST_PHOTOS]], 1)
     weights = weights * np.maximum(1, cut / importance)
-    labels, weights = (np.take_along_axis(part, kept, 1) for part in (labels, weights))
+    labels, weights = np.take_along_axis(labels, kept, 1), np.take_along_axis(weights, kept, 1)
     return np.take_along_axis(views, kept[:, None], 2), labels, weights

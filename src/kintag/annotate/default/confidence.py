@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from kintag.annotate.default.calibration import Calibration, HeldOut
-from kintag.arrays import Floats, Integers
+from kintag.arrays import Floats, Integers, Mask
 
 LEAST_CHANCE = 0.7
 """The weakest confident suggestion is this likely, which makes about nine in ten right."""
@@ -15,6 +15,8 @@ FEWEST_SHOOTS = 3
 
 _CAUTION = 0.8
 """Standard errors of the log-odds by which a suggestion must clear `LEAST_CHANCE`."""
+_UNTRIED = 1.3
+"""Further log-odds asked of a name without examples, which may also fit its look-alikes."""
 
 
 class Confidence(NamedTuple):
@@ -38,6 +40,7 @@ def confidence(held_out: HeldOut, found: Calibration) -> Confidence:
         mean, covariance = found.belief.mean[tag, :-1], found.belief.covariance[tag, :-1, :-1]
         scores = mean[:-1].astype(np.float32) @ views + mean[-1]
         threshold = _cautious_threshold(views, mean, covariance)
+        threshold += _UNTRIED / (1 + held_out.evidence[tag])
         has, weight = labels[tag] > 0, weights[tag]
         recall = separation = np.nan
         if has.any():
@@ -72,7 +75,7 @@ def _clear_of_strangers(threshold: float, examples: Floats, untagged: Floats) ->
     The tagged photos may be no fair sample of the library. Untagged photos that score like the
     better half of the examples are taken to show the tag, which says how many to expect lower down.
     """
-    middle = np.median(examples)
+    middle = float(np.median(examples))
     shown = 2 * np.count_nonzero(untagged >= middle)
     for level in np.linspace(threshold, max(threshold, middle), 12):
         admitted = np.count_nonzero(untagged >= level)
@@ -81,7 +84,7 @@ def _clear_of_strangers(threshold: float, examples: Floats, untagged: Floats) ->
     return float(level)
 
 
-def _separation(scores: Floats, has: Floats, weights: Floats) -> float:
+def _separation(scores: Floats, has: Mask, weights: Floats) -> float:
     groups = [(scores[part], weights[part]) for part in (has, ~has)]
     if not groups[1][1].any():
         return 0.0

@@ -27,7 +27,7 @@ class DefaultAnnotator(Annotator):
     """Learns tags from any number of examples, and knows which it can be trusted on.
 
     X holds embeddings (photos, width). In Y a 0 means unknown, not "no"; a photo without any tag
-    is untagged, and only shows what the library looks like. `kintag.annotate.learn` fills in the
+    is untagged, and only shows what the library looks like. `pipeline.annotate` fills in the
     first three parameters from the tags' names.
 
     Parameters
@@ -113,7 +113,7 @@ class DefaultAnnotator(Annotator):
         check_is_fitted(self)
         X = _embeddings(X)
         if X.shape[1] != len(self.centre_):
-            raise KintagError(f"Expected {len(self.centre_)} values a photo, not {X.shape[1]}.")
+            raise KintagError(f"Expected {len(self.centre_)} features a photo, not {X.shape[1]}.")
         blocks = in_blocks(lambda part: self._scores(X[part]), len(X), BLOCK)
         return np.concatenate([np.empty((0, len(self.thresholds_)), np.float32), *blocks])
 

@@ -42,7 +42,7 @@ class Examples:
     def weights(self) -> Floats:
         """A shoot weighs the root of its size, so that a long one does not drown the others."""
         sizes = np.bincount(self.shoots, self.tagged)[self.shoots]
-        backdrop = min(1, BACKDROP_WEIGHT / max(1, np.count_nonzero(~self.tagged)))
+        backdrop = min(1, BACKDROP_WEIGHT / max(1, int((~self.tagged).sum())))
         return np.where(self.tagged, np.maximum(sizes, 1) ** -0.5, backdrop).astype(np.float32)
 
     @cached_property

@@ -14,7 +14,7 @@ from kintag.progress import Progress
 
 REPOSITORY = "google/siglip2-base-patch16-224"
 REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
-FILES = CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.json", "model.safetensors"
+FILES = CONFIG, TOKENIZER, WEIGHTS = "config.json", "tokenizer.model", "model.safetensors"
 
 # A SigLIP configuration lists only what differs from the base model.
 _BASE = {"hidden_size": 768, "num_hidden_layers": 12, "num_attention_heads": 12}
@@ -54,7 +54,7 @@ class Checkpoint:
             raise KintagError(f"{self._folder / CONFIG} is not SigLIP's: {_REMEDY}.") from error
 
     def file(self, name: str, progress: Progress) -> Path:
-        """Where one of `FILES` is. The first call downloads all, so no later one needs a network."""
+        """Where one of `FILES` is. The first call downloads all, so later ones work offline."""
         if self._folder:
             return self._folder / name
         return {each: _fetch(each, progress) for each in FILES}[name]

@@ -57,7 +57,7 @@ class Graph:
         )
         operators = [helper.make_opsetid("", 21), helper.make_opsetid(_RUNTIME, 1)]
         model = helper.make_model(self._graph, opset_imports=operators, ir_version=10)
-        return model.SerializeToString()
+        return bytes(model.SerializeToString())
 
     def _constant(self, value: NDArray[Any] | np.generic) -> str:
         array = np.asarray(value, np.float32 if value.dtype.kind == "f" else None)

@@ -4,11 +4,12 @@ import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from filelock import FileLock
 from safetensors import SafetensorError, safe_open
-from tokenizers import Tokenizer, Truncation
+from sentencepiece import SentencePieceProcessor
 
 from kintag import folders
 from kintag.arrays import Floats, Pixels
@@ -38,13 +39,14 @@ class Siglip:
     def texts(self, progress: Progress) -> Callable[[Sequence[str]], Floats]:
         """From texts to unit embeddings (texts, width)."""
         tower = _load(self._prepared("text", _TEXT_LENGTH, progress))
-        tokenizer = Tokenizer.from_file(str(self._checkpoint.file(TOKENIZER, progress))).compile()
+        tokenizer = SentencePieceProcessor(str(self._checkpoint.file(TOKENIZER, progress)))
         # The token table is half the checkpoint, so its rows are read from the mapped file.
-        weights = safe_open(self._checkpoint.file(WEIGHTS, progress), "np")
+        weights: Any = safe_open(self._checkpoint.file(WEIGHTS, progress), "np")
         table = weights.get_slice("text_model.embeddings.token_embedding.weight")
 
         def rows(text: str) -> Floats:
-            ids = tokenizer.encode(text.lower(), truncation=Truncation(_TEXT_LENGTH)).ids
+            ids = [*tokenizer.encode(text.lower())[: _TEXT_LENGTH - 1], tokenizer.eos_id()]
+            ids += [tokenizer.pad_id()] * (_TEXT_LENGTH - len(ids))
             return np.concatenate([table[token : token + 1] for token in ids])
 
         return lambda texts: tower(np.array([rows(text) for text in texts], np.float32))

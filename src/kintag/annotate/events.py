@@ -1,0 +1,164 @@
+"""Tags of events and places, which TagProp spreads by time, place and likeness together.
+
+Its votes always sum to 1, however far the neighbours are, so a tag spreads only as far as it was
+seen to spread rightly among the tagged photos: within a shoot, or also between shoots.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from kintag.annotate.tagprop import TagProp
+from kintag.arrays import Floats, Integers, Mask, Sparse
+from kintag.features.circumstances import Circumstances
+from kintag.features.neighbours import Neighbours
+
+_PER_SHOOT = 3
+"""How many photos stand for a shoot in votes between shoots."""
+_AGREED = 0.8
+_LEAST_PRECISION = 0.9
+_FEWEST_HITS = 3
+
+
+class Spread(NamedTuple):
+    """A tag for a photo, with the chance that it is right and the photos that voted most for it."""
+
+    photo: int
+    tag: int
+    chance: float
+    voters: list[int]
+
+
+class _Votes(NamedTuple):
+    """Every tag that most of a photo's neighbours agree on, one a row."""
+
+    photos: Integers
+    tags: Integers
+    shares: Floats
+    carriers: Integers
+    """(rows, neighbours): the neighbours that have the tag, weightiest first, then -1."""
+
+
+def spread_tags(photos: Circumstances, labels: Sparse) -> list[Spread]:
+    """The tags that are safe to spread to photos that lack them. `labels` is (photos, tags)."""
+    placed = np.isfinite(photos.hours[:, 0]) | np.isfinite(photos.points).all(axis=1)
+    tagged = np.flatnonzero(placed & (np.diff(labels.indptr) > 0))
+    if len(tagged) < _FEWEST_HITS:
+        return []
+    near_tagged = np.flatnonzero(placed & np.isin(photos.shoots, photos.shoots[tagged]))
+    within = _vote(photos, labels, near_tagged, tagged, np.arange(len(placed)))
+    in_shoot = _carried(
+        within, photos.shoots[within.carriers] == photos.shoots[within.photos, None]
+    )
+    found = _earned(within, in_shoot, labels, tagged, np.arange(len(placed)))
+
+    speakers = _speakers(tagged, photos.shoots)
+    if len(np.unique(photos.shoots[speakers])) >= _FEWEST_HITS:
+        between = _vote(photos, labels, np.flatnonzero(placed), speakers, photos.shoots)
+        earned = _earned(
+            between, _within_reach(between, photos, labels), labels, tagged, photos.shoots
+        )
+        # Where a shoot has tagged photos of its own, they have had their say.
+        spoken_for = set(near_tagged.tolist())
+        found += [spread for spread in earned if spread.photo not in spoken_for]
+    return found
+
+
+def _speakers(tagged: Integers, shoots: Integers) -> Integers:
+    """A few photos from each shoot, so that a photo's neighbours reach beyond the nearest shoot."""
+    photos = pl.DataFrame({"photo": tagged, "shoot": shoots[tagged]})
+    chosen = pl.int_range(pl.len()).shuffle(seed=0).over("shoot") < _PER_SHOOT
+    return photos.filter(chosen)["photo"].to_numpy()
+
+
+def _vote(
+    photos: Circumstances, labels: Sparse, asking: Integers, voters: Integers, groups: Integers
+) -> _Votes:
+    """Fit TagProp on the `voters`, each without its own group, and let them vote on `asking`."""
+    found = photos.neighbours(asking, voters, groups)
+    assert found.distances is not None
+    own = np.searchsorted(asking, voters)
+    # Missing neighbours point at one more training photo, which has no tags and no neighbours.
+    indices = np.where(found.indices < 0, len(voters), found.indices)
+    training = Neighbours(
+        np.vstack([indices[own], np.zeros_like(indices[:1])]),
+        np.vstack([found.distances[own], np.full_like(found.distances[:1], np.nan)]),
+    )
+    carried = sparse.vstack([labels[voters], sparse.csr_array((1, labels.shape[1]))], "csr")
+    model = TagProp(sigmoid=False, epsilon=0.01).fit(training, carried)
+    weights = model.neighbours(Neighbours(indices, found.distances))[1] * (found.indices >= 0)
+    weights /= weights.sum(axis=1, keepdims=True).clip(1e-12)
+    starts = np.arange(len(indices) + 1) * indices.shape[1]
+    ballots = sparse.csr_array(
+        (weights.ravel(), indices.ravel(), starts), (len(asking), len(voters) + 1)
+    )
+    votes = (ballots @ carried).tocoo()
+    rows, tags, shares = (
+        part[votes.data >= _AGREED] for part in (votes.row, votes.col, votes.data)
+    )
+    order = np.take_along_axis(indices, np.argsort(-weights, axis=1), axis=1)[rows]
+    has = _at(carried, order, tags[:, None])
+    return _Votes(asking[rows], tags, shares, np.where(has, np.append(voters, -1)[order], -1))
+
+
+def _at(labels: Sparse, photos: Integers, tags: Integers) -> Mask:
+    photos, tags = np.broadcast_arrays(photos, tags)
+    if not photos.size:
+        return np.zeros(photos.shape, bool)
+    return np.asarray(labels[photos.ravel(), tags.ravel()] > 0).reshape(photos.shape)
+
+
+def _carried(votes: _Votes, condition: Mask) -> Mask:
+    """The votes with a carrier that meets the `condition` (rows, neighbours)."""
+    return np.asarray((condition & (votes.carriers >= 0)).any(axis=1))
+
+
+def _within_reach(votes: _Votes, photos: Circumstances, labels: Sparse) -> Mask:
+    """The votes whose photo lies as near a carrier, or as closely between two, as examples do."""
+    absent = votes.carriers < 0
+    km = np.linalg.norm(photos.points[votes.carriers] - photos.points[votes.photos, None], axis=2)
+    later = photos.hours[votes.carriers, 0] - photos.hours[votes.photos]
+
+    def least(values: Floats, left_out: Mask) -> Floats:
+        return np.asarray(np.fmin.reduce(np.where(left_out, np.nan, values), axis=1))
+
+    nearest = least(km, absent)
+    gap = least(later, absent | (later < 0)) + least(-later, absent | (later > 0))
+    hits = _at(labels, votes.photos, votes.tags)
+    table = pl.DataFrame(
+        {"tag": votes.tags, "hit": hits, "km": nearest, "gap": gap}, nan_to_null=True
+    )
+
+    def near(name: str, slack: float) -> pl.Expr:
+        usual = pl.col(name).filter("hit").median().over("tag")
+        return pl.col(name) <= 2 * usual + slack
+
+    return table.select(pl.coalesce(near("km", 0.5), near("gap", 0), False)).to_series().to_numpy()
+
+
+def _earned(
+    votes: _Votes, eligible: Mask, labels: Sparse, tagged: Integers, groups: Integers
+) -> list[Spread]:
+    """The eligible votes for missing tags, of the tags whose votes on tagged photos were right."""
+    count = labels.shape[1]
+    right = _at(labels, votes.photos, votes.tags)
+    tested = eligible & np.isin(votes.photos, tagged)
+
+    def tally(chosen: Mask) -> Integers:
+        pairs = np.unique(np.array([votes.tags[chosen], groups[votes.photos[chosen]]]), axis=1)
+        return np.bincount(pairs[0], minlength=count)
+
+    hits, misses = tally(tested & right), tally(tested & ~right)
+    earned = (hits >= _FEWEST_HITS) & (hits >= _LEAST_PRECISION * (hits + misses))
+    chances = votes.shares * ((hits + 1) / (hits + misses + 1.5))[votes.tags]
+    return [
+        Spread(
+            int(votes.photos[i]),
+            int(votes.tags[i]),
+            float(chances[i]),
+            [c for c in votes.carriers[i].tolist() if c >= 0][:3],
+        )
+        for i in np.flatnonzero(eligible & ~right & earned[votes.tags])
+    ]

@@ -1,0 +1,79 @@
+"""Photos' neighbours in time and in place, found without comparing every pair."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from scipy.spatial import KDTree
+
+from kintag.arrays import Floats, Integers
+from kintag.collection.table import Collection
+from kintag.features.blocks import in_blocks
+from kintag.features.neighbours import Neighbours
+
+_NEAREST = 12
+"""How many neighbours a photo has in time, and how many in place."""
+_EARTH_KM = 6371
+_BLOCK = 512
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """When and where photos were taken, with NaN for unknown, and what they look like."""
+
+    hours: Floats
+    """(photos, 1)"""
+    points: Floats
+    """(photos, 3): on the globe, in kilometres."""
+    embeddings: Floats
+    shoots: Integers
+
+    @classmethod
+    def of(cls, collection: Collection, embeddings: Floats, shoots: Integers) -> "Circumstances":
+        """Those of a collection's photos."""
+        known = pl.concat(
+            [
+                collection.photos,
+                pl.DataFrame(schema={"taken": pl.Datetime, "lat": float, "lon": float}),
+            ],
+            how="diagonal_relaxed",
+        )
+        hours = known["taken"].dt.epoch("s").cast(float).to_numpy()[:, None] / 3600
+        lat, lon = np.radians(known.select("lat", "lon").to_numpy().astype(float)).T
+        points = np.column_stack(
+            [np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)]
+        )
+        return cls(hours, _EARTH_KM * points, embeddings, shoots)
+
+    def neighbours(self, photos: Integers, voters: Integers, groups: Integers) -> Neighbours:
+        """The `voters` nearest in time and in place, but for those in a photo's own group.
+
+        The distances are the embeddings', log(1 + hours) and log(1 + km). Gaps in a list are -1.
+        """
+        lists = []
+        for coordinates in (self.hours, self.points):
+            known = np.isfinite(coordinates.sum(axis=1))
+            asking, among = known[photos], np.flatnonzero(known[voters])
+            found = np.full((len(photos), _NEAREST), -1)
+            if len(among):
+                ranks = range(1, min(len(among), _NEAREST) + 1)
+                tree = KDTree(coordinates[voters[among]])
+                found[asking, : len(ranks)] = among[
+                    tree.query(coordinates[photos[asking]], ranks)[1]
+                ]
+            lists.append(found)
+        indices = np.sort(np.hstack(lists), axis=1)
+        repeated = np.diff(indices, axis=1, prepend=-1) == 0
+        missing = repeated | (groups[voters[indices]] == groups[photos, None])
+
+        def measure(rows: slice) -> Floats:
+            here, there = photos[rows, None], voters[indices[rows]]
+            likeness, hours, km = [
+                np.linalg.norm((x[here] - x[there]).astype(np.float32), axis=2)
+                for x in (self.embeddings, self.hours, self.points)
+            ]
+            return np.stack([likeness, np.log1p(hours), np.log1p(km)], axis=2)
+
+        distances = np.concatenate(in_blocks(measure, len(photos), _BLOCK))
+        distances[missing] = np.nan
+        return Neighbours(np.where(missing, -1, indices), distances)
