@@ -1,7 +1,11 @@
+import io
+import json
+import tarfile
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from PIL import Image
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
@@ -22,3 +26,19 @@ def kintag_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("KINTAG_HOME", str(home))
     return home
+
+
+@pytest.fixture(scope="session")
+def mirflickr(shared):
+    """Real photos: a function from a concept to the images that show it clearly."""
+    lines = (shared / "mirflickr" / "photos.jsonl").read_text().splitlines()
+    concepts = {row["path"]: row["concepts"] for row in map(json.loads, lines)}
+    with tarfile.open(shared / "mirflickr" / "images-1.tar") as archive:
+        files = {file.name: archive.extractfile(file).read() for file in archive if file.isfile()}
+
+    def showing(concept, count, without=()):
+        names = [n for n in sorted(files) if concept in concepts[n]]
+        names = [n for n in names if set(without).isdisjoint(concepts[n])]
+        return [Image.open(io.BytesIO(files[name])).convert("RGB") for name in names[:count]]
+
+    return showing

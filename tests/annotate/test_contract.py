@@ -8,6 +8,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.metrics import average_precision_score
 from sklearn.model_selection import GridSearchCV
 
+from kintag.annotate.default import DefaultAnnotator
 from kintag.annotate.jec import JEC
 from kintag.annotate.storage import load, save
 from kintag.annotate.svm import TagSVM
@@ -17,6 +18,7 @@ from kintag.errors import KintagError
 from kintag.features.feature_set import Feature, FeatureSet
 
 ANNOTATORS = [
+    DefaultAnnotator(),
     TagProp(),
     TagProp(sigmoid=False, combine="equal"),
     TagProp("rank", n_neighbours=30),

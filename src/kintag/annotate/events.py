@@ -20,6 +20,7 @@ _PER_SHOOT = 3
 _AGREED = 0.8
 _LEAST_PRECISION = 0.9
 _FEWEST_HITS = 3
+_STANDS_OUT = 0.8
 
 
 class Spread(NamedTuple):
@@ -41,8 +42,11 @@ class _Votes(NamedTuple):
     """(rows, neighbours): the neighbours that have the tag, weightiest first, then -1."""
 
 
-def spread_tags(photos: Circumstances, labels: Sparse) -> list[Spread]:
-    """The tags that are safe to spread to photos that lack them. `labels` is (photos, tags)."""
+def spread_tags(photos: Circumstances, labels: Sparse, far: Mask) -> list[Spread]:
+    """The tags that are safe to spread to photos that lack them.
+
+    `labels` is (photos, tags). Only the tags marked `far` may spread between shoots.
+    """
     placed = np.isfinite(photos.hours[:, 0]) | np.isfinite(photos.points).all(axis=1)
     tagged = np.flatnonzero(placed & (np.diff(labels.indptr) > 0))
     if len(tagged) < _FEWEST_HITS:
@@ -54,6 +58,13 @@ def spread_tags(photos: Circumstances, labels: Sparse) -> list[Spread]:
     )
     found = _earned(within, in_shoot, labels, tagged, np.arange(len(placed)))
 
+    occasions = {
+        tag
+        for tag in {spread.tag for spread in found}
+        if not _picked(photos, labels[:, [tag]].nonzero()[0])
+    }
+    found = [spread for spread in found if spread.tag in occasions]
+
     speakers = _speakers(tagged, photos.shoots)
     if len(np.unique(photos.shoots[speakers])) >= _FEWEST_HITS:
         between = _vote(photos, labels, np.flatnonzero(placed), speakers, photos.shoots)
@@ -62,8 +73,25 @@ def spread_tags(photos: Circumstances, labels: Sparse) -> list[Spread]:
         )
         # Where a shoot has tagged photos of its own, they have had their say.
         spoken_for = set(near_tagged.tolist())
-        found += [spread for spread in earned if spread.photo not in spoken_for]
+        found += [spread for spread in earned if far[spread.tag] and spread.photo not in spoken_for]
     return found
+
+
+def _picked(photos: Circumstances, examples: Integers) -> bool:
+    """Whether a tag's examples resemble each other more than the rest of their shoots do.
+
+    Then the user may have picked them for what they show, and the tag is not the occasion's.
+    """
+    places: list[float] = []
+    for shoot in np.unique(photos.shoots[examples]):
+        members = np.flatnonzero(photos.shoots == shoot)
+        has, x = np.isin(members, examples), photos.embeddings[members].astype(np.float32)
+        if 1 < has.sum() < len(members):
+            likeness = (x @ x[has].sum(axis=0) - has * (x * x).sum(axis=1)) / (has.sum() - has)
+            places += (
+                np.searchsorted(np.sort(likeness[~has]), likeness[has]) / (~has).sum()
+            ).tolist()
+    return not places or bool(np.mean(places) > _STANDS_OUT)
 
 
 def _speakers(tagged: Integers, shoots: Integers) -> Integers:

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import logit
-from scipy.stats import rankdata
 
 from kintag.annotate.default import DefaultAnnotator
 from kintag.annotate.events import Spread, spread_tags
 from kintag.annotate.name_kinds import name_kinds
 from kintag.annotate.people import named_as_people, seem_people
-from kintag.arrays import Floats, Integers, Mask, Sparse
+from kintag.arrays import Floats, Mask, Sparse
 from kintag.collection.shoots import find_shoots
 from kintag.collection.table import Collection
 from kintag.features.circumstances import Circumstances
@@ -20,7 +19,9 @@ from kintag.progress import Progress, silent
 from kintag.tags.starter import starter_tags
 from kintag.tags.vocabulary import Vocabulary
 
+_MAYBE = 0.5
 _LIKELY = 0.6
+_SURELY = 0.95
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Annotation:
     """(photos, tags): the suggestions that are safe to go by, for tags that a photo lacks."""
     people: Mask
     """(tags,): the names of people, which are never confident."""
+    notes: Mask
+    """(tags,): the names of dates, cameras and the like, which are never confident either."""
     spread: list[Spread]
     """The confident suggestions that time and place speak for."""
     model: DefaultAnnotator
@@ -64,34 +67,21 @@ def annotate(
     people |= seem_people(vocabulary, kinds, embeddings, labels, embedder) & ~model.named_
     # Nothing but its name speaks for a person without examples, and a name is no evidence.
     scores[:, people & (model.shoots_ == 0)] = np.finfo(scores.dtype).min
-    confident = scores >= np.where(people, np.inf, model.thresholds_).astype(np.float32)
+    # A year or a camera may go with certain subjects in the tagged photos, but only by accident.
+    universal = labels.sum(axis=0) >= 0.9 * np.count_nonzero(np.diff(labels.indptr))
+    notes = kinds.note >= np.where(universal, _LIKELY, _SURELY)
+    thresholds = np.where(people | notes, np.inf, model.thresholds_).astype(np.float32)
+    confident = scores >= thresholds
 
-    spread = spread_tags(Circumstances.of(collection, embeddings, shoots), labels)
-    events = {
-        tag
-        for tag in {vote.tag for vote in spread}
-        if not people[tag]
-        and kinds.note[tag] < 0.5
-        and _on_whole_shoots(
-            scores[:, tag], labels[:, [tag]].nonzero()[0], shoots, model.named_[tag]
-        )
-    }
-    spread = [vote for vote in spread if vote.tag in events and not confident[vote.photo, vote.tag]]
+    circumstances = Circumstances.of(collection, embeddings, shoots)
+    occasions = ~people & (kinds.note < _MAYBE) & (kinds.person < _MAYBE)
+    spread = [
+        vote
+        for vote in spread_tags(circumstances, labels, far=np.isinf(thresholds))
+        if occasions[vote.tag] and not confident[vote.photo, vote.tag]
+    ]
     for photo, tag, chance, _ in spread:
         scores[photo, tag] = max(scores[photo, tag], logit(chance))
         confident[photo, tag] = True
     confident[labels.nonzero()] = False
-    return Annotation(scores, confident, people, spread, model)
-
-
-def _on_whole_shoots(scores: Floats, examples: Integers, shoots: Integers, named: bool) -> bool:
-    """Whether a tag's examples look no more like it than the rest of their shoots do.
-
-    If they stand out, the user picked them for what they show, and the tag is not the occasion's.
-    """
-    photos = np.flatnonzero(np.isin(shoots, shoots[examples]))
-    photos = photos[np.argsort(shoots[photos], kind="stable")]
-    groups = np.split(photos, np.flatnonzero(np.diff(shoots[photos])) + 1)
-    places = np.concatenate([(rankdata(scores[group]) - 0.5) / len(group) for group in groups])
-    error = np.sqrt(1 / 12 / len(examples))
-    return bool(places[np.isin(photos, examples)].mean() + error < (0.65 if named else 0.85))
+    return Annotation(scores, confident, people, notes, spread, model)

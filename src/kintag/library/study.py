@@ -1,10 +1,14 @@
 """Learning a library's lesson, and judging each of its tags."""
 
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
+import polars as pl
 
+from kintag.annotate.default.confidence import LEAST_SEPARATION
 from kintag.annotate.pipeline import Annotation, annotate
+from kintag.collection.table import Collection
 from kintag.features.embedding import Embedder
 from kintag.features.extract import cache_of
 from kintag.library.knowledge import Knowledge
@@ -17,7 +21,6 @@ from kintag.tags.vocabulary import Vocabulary
 
 _ENOUGH_SHOOTS = 15
 """A tag that does not stand out after this many shoots is not in the pixels."""
-_STANDS_OUT = 1.2
 
 
 def study(lesson: Lesson, embedder: Embedder, progress: Progress) -> Knowledge:
@@ -28,7 +31,7 @@ def study(lesson: Lesson, embedder: Embedder, progress: Progress) -> Knowledge:
     # A photo of `Animals|Dog` is one of `Animals` too, wherever that is a tag in its own right.
     labels = vocabulary.encode([[*p.tags, *chain(*map(ancestors, p.tags))] for p in said])
     found = annotate(
-        as_collection(lesson.root, lesson.entries),
+        _collection(lesson),
         cache_of(embedder).get(entry.digest or b"" for entry in lesson.entries),
         labels,
         vocabulary,
@@ -48,12 +51,24 @@ def study(lesson: Lesson, embedder: Embedder, progress: Progress) -> Knowledge:
     )
 
 
+def _collection(lesson: Lesson) -> Collection:
+    own, borrowed = (as_collection(lesson.root, e).photos for e in (lesson.own, lesson.borrowed))
+    # The one folder that holds a whole collection is no sign of a shoot, even beside another.
+    parts = [
+        photos if len({Path(path).parent for path in photos["path"]}) > 1 else photos.drop("path")
+        for photos in (own, borrowed)
+    ]
+    return Collection(pl.concat([own.clear(), *parts], how="diagonal"))
+
+
 def _report(found: Annotation, column: int, tag: str, examples: int, event: bool) -> TagReport:
     model = found.model
     shoots = int(model.shoots_[column])
     standing: Standing = "needs examples"
     if found.people[column]:
         standing = "person"
+    elif found.notes[column]:
+        standing = "not visible"
     elif np.isfinite(model.thresholds_[column]) and not examples:
         standing = "by name"
     elif np.isfinite(model.thresholds_[column]) and (
@@ -63,7 +78,7 @@ def _report(found: Annotation, column: int, tag: str, examples: int, event: bool
         return TagReport(tag, "trusted", examples, shoots, precision, recall)
     elif event:
         standing = "event"
-    elif shoots >= _ENOUGH_SHOOTS and model.separation_[column] < _STANDS_OUT:
+    elif shoots >= _ENOUGH_SHOOTS and model.separation_[column] < LEAST_SEPARATION:
         standing = "not visible"
     return TagReport(tag, standing, examples, shoots)
 

@@ -26,7 +26,7 @@ class HeldOut:
     examples: Examples
     tags: Integers
     views: Floats
-    """(tags, 3, photos), centred. The learned two have unit variance; the name is in log-odds."""
+    """(tags, 3, photos), centred. The learned two are in standard deviations; the name is in log-odds."""
     name_mean: Floats
     """(tags,): what was taken off the name's view."""
     visible: Mask
@@ -50,6 +50,12 @@ class HeldOut:
         lacking = np.clip(_FEWEST_OTHERS - others, 0, 2 * examples)
         return np.asarray(tagged + lacking[:, None] * backdrop, np.float32)
 
+    def judged(self, labels: Integers) -> Mask:
+        """(tags, photos): all but the untagged photos that outscore a typical example."""
+        smooth, has = self.views[:, SMOOTH], labels > 0
+        typical = (smooth * has).sum(axis=1) / has.sum(axis=1).clip(1)
+        return np.asarray(self.examples.tagged | (smooth < typical[:, None]))
+
 
 class Calibration(NamedTuple):
     """One row a tag."""
@@ -67,7 +73,7 @@ def calibrate(held_out: HeldOut, habit: float | None) -> Calibration:
     from other dogs. Only the name says which, so only a named tag may be found very incomplete.
     """
     labels = held_out.labels
-    weights = held_out.weights(labels)
+    weights = held_out.weights(labels) * held_out.judged(labels)
     examples = ((labels > 0) * weights).sum(axis=1)
     fitting = _name_fits(held_out, (labels > 0) * weights)
     named = fitting & held_out.visible
@@ -80,6 +86,12 @@ def calibrate(held_out: HeldOut, habit: float | None) -> Calibration:
     ).clip(max=1)[:, None]
     weights[labels < 0] = np.broadcast_to(held_out.examples.weights, labels.shape)[labels < 0]
     belief = posterior(*_thinned(held_out.views, labels, weights), prior, floor)
+    # Holding an example out lowers its own score a little, which a falling curve could exploit.
+    falling = belief.mean[:, SHARP] + belief.mean[:, SMOOTH] < 0
+    belief.mean[falling], belief.covariance[falling] = (
+        prior.mean[falling],
+        prior.covariance[falling],
+    )
     complete = completeness(belief.mean[:, -1], floor)
     belief.mean[:, -2] += named * (1 - complete) * _incidental(held_out, belief)
     return Calibration(belief, complete, named)
@@ -130,7 +142,10 @@ def _prior(
     spread[:, -2] = np.where(named, 1.3, 3)
     mean[:, -1] = np.where(named, logit(habit or 0.5), 1)
     spread[:, -1] = np.where(named, 1.2 if habit else 2.5, 1.5)
-    return Belief(mean, spread[:, :, None] ** 2 * np.eye(5))
+    # How steep the whole curve is, is far less certain than the views' shares in it.
+    steepness = mean * [1, 1, 1, 1, 0] * (1.5 * learned)[:, None]
+    covariance = spread[:, :, None] ** 2 * np.eye(5) + steepness[:, :, None] * steepness[:, None]
+    return Belief(mean, covariance)
 
 
 def _thinned(views: Floats, labels: Integers, weights: Floats) -> tuple[Floats, Integers, Floats]:

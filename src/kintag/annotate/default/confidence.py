@@ -12,7 +12,10 @@ LEAST_CHANCE = 0.7
 """The weakest confident suggestion is this likely, which makes about nine in ten right."""
 FEWEST_SHOOTS = 3
 """A tag that its name does not vouch for must be found again in this many held-out shoots."""
+LEAST_SEPARATION = 1.4
+"""Its examples must also score this many standard deviations above the other photos."""
 
+_LEAST_PRECISION = 0.8
 _CAUTION = 0.8
 """Standard errors of the log-odds by which a suggestion must clear `LEAST_CHANCE`."""
 _UNTRIED = 1.3
@@ -34,7 +37,7 @@ class Confidence(NamedTuple):
 def confidence(held_out: HeldOut, found: Calibration) -> Confidence:
     """Set each tag's threshold on the log-odds, and estimate how it will do."""
     labels = held_out.labels
-    weights = held_out.weights(labels)
+    weights, judged = held_out.weights(labels), held_out.judged(labels)
     rows = []
     for tag, views in enumerate(held_out.views):
         mean, covariance = found.belief.mean[tag, :-1], found.belief.covariance[tag, :-1, :-1]
@@ -44,18 +47,18 @@ def confidence(held_out: HeldOut, found: Calibration) -> Confidence:
         has, weight = labels[tag] > 0, weights[tag]
         recall = separation = np.nan
         if has.any():
-            threshold = _clear_of_strangers(
-                threshold, scores[has], scores[~held_out.examples.tagged]
-            )
+            share = weight[has].sum() / weight.sum()
+            untagged = scores[~held_out.examples.tagged]
+            threshold = _for_the_untagged(threshold, share, scores[has], untagged)
             recall = np.average(scores[has] >= threshold, weights=weight[has])
             separation = _separation(scores, has, weight)
         above = scores >= threshold
         precision = expit(scores[above]).mean() if above.any() else np.nan
         if not found.named[tag]:
             hits = held_out.examples.shoots[has & above]
-            seen = _hit_rate(hits, weight[has & above].sum(), weight[above].sum())
+            seen = _hit_rate(hits, weight[has & above].sum(), weight[above & judged[tag]].sum())
             precision = min(precision, seen / found.completeness[tag])
-            if not (precision >= 0.8 and separation >= 1):
+            if not (precision >= _LEAST_PRECISION and separation >= LEAST_SEPARATION):
                 threshold = np.inf
         rows.append((threshold, precision, recall, separation))
     return Confidence(*np.array(rows).T)
@@ -69,17 +72,20 @@ def _cautious_threshold(views: Floats, mean: Floats, covariance: Floats) -> floa
     return float(logit(LEAST_CHANCE) + _CAUTION * np.sqrt(point @ covariance @ point))
 
 
-def _clear_of_strangers(threshold: float, examples: Floats, untagged: Floats) -> float:
-    """Raise the threshold while it admits more untagged photos than the examples account for.
+def _for_the_untagged(threshold: float, share: float, examples: Floats, untagged: Floats) -> float:
+    """Raise the threshold where the tagged photos, `share` of them examples, are no fair sample.
 
-    The tagged photos may be no fair sample of the library. Untagged photos that score like the
-    better half of the examples are taken to show the tag, which says how many to expect lower down.
+    Untagged photos that score like the better half of the examples are taken to show the tag. That
+    tells how much rarer it is among them, and how many of them to expect at any lower score.
     """
     middle = float(np.median(examples))
-    shown = 2 * np.count_nonzero(untagged >= middle)
-    for level in np.linspace(threshold, max(threshold, middle), 12):
-        admitted = np.count_nonzero(untagged >= level)
-        if 0.85 * admitted - 1.5 * np.sqrt(admitted) <= shown * np.mean(examples >= level):
+    shown = 2 * int((untagged >= middle).sum())
+    at_most = (shown + 2 * np.sqrt(shown + 1)) / max(1, len(untagged))
+    rarer = logit(min(share, 0.99)) - logit(at_most) if at_most < min(share, 0.99) else 0
+    highest = max(threshold, middle)
+    for level in np.linspace(min(threshold + rarer, highest), highest, 12):
+        admitted = (untagged >= level).sum()
+        if 0.85 * admitted - np.sqrt(admitted) <= shown * np.mean(examples >= level):
             break
     return float(level)
 

@@ -16,6 +16,7 @@ from kintag.annotate.default.ridge import BLOCK, Ridge, fit_ridge
 from kintag.arrays import Floats, Integers, Mask
 from kintag.errors import KintagError
 from kintag.features.blocks import in_blocks
+from kintag.features.feature_set import FeatureSet
 from kintag.progress import Progress, silent
 
 _TAG_BLOCK = 32
@@ -26,7 +27,8 @@ _BACKDROP_LANDMARKS = 256
 class DefaultAnnotator(Annotator):
     """Learns tags from any number of examples, and knows which it can be trusted on.
 
-    X holds embeddings (photos, width). In Y a 0 means unknown, not "no"; a photo without any tag
+    X holds embeddings (photos, width), or is a `FeatureSet` that has them first.
+    In Y a 0 means unknown, not "no"; a photo without any tag
     is untagged, and only shows what the library looks like. `pipeline.annotate` fills in the
     first three parameters from the tags' names.
 
@@ -53,7 +55,7 @@ class DefaultAnnotator(Annotator):
         rivals: Floats | None = None,
         visible: Mask | None = None,
         *,
-        n_landmarks: int = 4096,
+        n_landmarks: int = 8192,
         random_state: int = 0,
     ) -> None:
         self.names = names
@@ -178,11 +180,11 @@ class DefaultAnnotator(Annotator):
             seen = np.stack([*by_shoot, self._name_odds(X, level, tags).T], axis=1)
             means[tags] = seen @ shares
             seen -= means[tags, :, None].astype(np.float32)
+            others = shares * (examples.labels[:, tags].T.toarray() <= 0) + 1e-3 * shares
             for view, ridge in enumerate(ridges):
                 # A tag seen in one shoot alone has no spread with that shoot held out.
-                near = (ridge.without_photo[:, tags] - means[tags, view].astype("f4")) ** 2
-                variance = np.maximum(seen[:, view] ** 2 @ shares, 0.1 * shares @ near)
-                spreads[tags, view] = np.sqrt(variance).clip(1e-4)
+                near = _spread(ridge.without_photo[:, tags].T.astype(np.float32), others)
+                spreads[tags, view] = np.maximum(_spread(seen[:, view], others), 0.3 * near + 1e-4)
             seen /= spreads[tags, :, None].astype(np.float32)
             return HeldOut(examples, tags, seen, means[tags, views.NAME], visible[tags])
 
@@ -225,7 +227,16 @@ class DefaultAnnotator(Annotator):
         return views.name_odds(X, self.names[tags].astype(np.float32), level)
 
 
+def _spread(values: Floats, weights: Floats) -> Floats:
+    """The weighted standard deviation of each row."""
+    weights = weights / weights.sum(axis=1, keepdims=True)
+    centred = values - (weights * values).sum(axis=1, keepdims=True)
+    return np.asarray(np.sqrt((weights * centred**2).sum(axis=1)))
+
+
 def _embeddings(X: Any) -> Floats:
+    if isinstance(X, FeatureSet):
+        X = X.features[0].values
     array = np.asarray(X)
     if array.ndim != 2 or array.dtype.kind not in "fiu" or not np.isfinite(array).all():
         raise KintagError(

@@ -8,8 +8,8 @@ from kintag.arrays import Floats
 
 SHARP, SMOOTH, NAME = range(3)
 
-_KERNEL_WIDTH = 0.4
-_SHARP_PENALTY = 0.5
+_KERNEL_WIDTH = 0.3
+_SHARP_PENALTY = 0.4
 _SMOOTH_PENALTY = 15.0
 _INTERCEPT_PENALTY = 1.0
 # SigLIP 2's own temperature, and the offset that makes the result log-odds for an average name.
