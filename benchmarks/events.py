@@ -12,17 +12,12 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
+from keywords import packet
 from PIL import ExifTags, Image, ImageEnhance
 
 import kintag
 from kintag.collection.read import read_collection
 
-XMP = (
-    '<x:xmpmeta xmlns:x="adobe:ns:meta/">'
-    '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
-    '<rdf:Description xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:subject><rdf:Bag>{}'
-    "</rdf:Bag></dc:subject></rdf:Description></rdf:RDF></x:xmpmeta>"
-)
 NOTES = ["2007", "nikon", "model released", *(f"Project {number}" for number in range(37))]
 TOWNS = {"Bergen": (60.4, 5.3), "Graz": (47.1, 15.4), "Lyon": (45.8, 4.8), "Porto": (41.2, 8.6)}
 START = datetime(2015, 1, 1, 10)
@@ -34,9 +29,8 @@ def save(image, path, taken, tags, place=None):
     if place is not None:
         gps = {1: "N", 2: (float(place[0]), 0, 0), 3: "E", 4: (float(place[1]), 0, 0)}
         exif.get_ifd(ExifTags.IFD.GPSInfo).update(gps)
-    xmp = XMP.format("".join(f"<rdf:li>{tag}</rdf:li>" for tag in tags))
     path.parent.mkdir(parents=True, exist_ok=True)
-    image.save(path, quality=95, exif=exif, xmp=xmp.encode())
+    image.save(path, quality=95, exif=exif, xmp=packet(tags).encode())
 
 
 def near_copy(image, random):

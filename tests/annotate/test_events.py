@@ -12,7 +12,7 @@ def spread(hours, labels, km=None):
     times = np.array(hours, float)[days] + random.uniform(0, 3, len(days))
     places = np.full(len(hours), np.nan) if km is None else np.array(km, float)
     points = places[days, None] + random.normal(0, 0.3, (len(days), 3))
-    photos = Circumstances(times[:, None], points, random.normal(size=(len(days), 8)), days)
+    photos = Circumstances(times[:, None], points, random.normal(size=(len(days), 200)), days)
     tagged = np.array(labels)[days] * (np.arange(len(days)) % 8 < 4)[:, None]
     votes = spread_tags(photos, sparse.csr_array(tagged), np.ones(tagged.shape[1], bool))
     assert all(tagged[voter, vote.tag] for vote in votes for voter in vote.voters)

@@ -20,7 +20,7 @@ _PER_SHOOT = 3
 _AGREED = 0.8
 _LEAST_PRECISION = 0.9
 _FEWEST_HITS = 3
-_STANDS_OUT = 0.8
+_STANDS_OUT = 0.15
 
 
 class Spread(NamedTuple):
@@ -78,20 +78,21 @@ def spread_tags(photos: Circumstances, labels: Sparse, far: Mask) -> list[Spread
 
 
 def _picked(photos: Circumstances, examples: Integers) -> bool:
-    """Whether a tag's examples resemble each other more than the rest of their shoots do.
+    """Whether a tag's examples look unlike the rest of their shoots.
 
     Then the user may have picked them for what they show, and the tag is not the occasion's.
     """
-    places: list[float] = []
+    apart = spread = 0.0
     for shoot in np.unique(photos.shoots[examples]):
         members = np.flatnonzero(photos.shoots == shoot)
         has, x = np.isin(members, examples), photos.embeddings[members].astype(np.float32)
-        if 1 < has.sum() < len(members):
-            likeness = (x @ x[has].sum(axis=0) - has * (x * x).sum(axis=1)) / (has.sum() - has)
-            places += (
-                np.searchsorted(np.sort(likeness[~has]), likeness[has]) / (~has).sum()
-            ).tolist()
-    return not places or bool(np.mean(places) > _STANDS_OUT)
+        if not has.all():
+            variance = x.var(axis=0, ddof=1).sum()
+            # The squared distance between the two groups' means, less what chance would give.
+            gap = np.square(x[has].mean(axis=0) - x[~has].mean(axis=0)).sum()
+            weight = has.sum() * (~has).mean()
+            apart, spread = apart + weight * gap - variance, spread + weight * variance
+    return apart >= _STANDS_OUT * spread
 
 
 def _speakers(tagged: Integers, shoots: Integers) -> Integers:
