@@ -48,5 +48,7 @@ def seem_people(
     examples = labels.sum(axis=0)
     peopled = has_people.astype(float) @ labels[tagged] >= 0.4 * examples
     worded = np.array([not any(map(str.isdigit, leaf(tag))) for tag in vocabulary])
-    namelike = np.where(examples > 0, kinds.note + kinds.other < 0.8, kinds.person > 0.4)
+    namelike = np.where(
+        examples > 0, (kinds.person > 0.3) | (kinds.visible > 0.6), kinds.person > 0.4
+    )
     return np.asarray(worded & namelike & peopled)

@@ -3,6 +3,7 @@
 Command modules import the library inside their functions, so that `--help` starts at once.
 """
 
+import gc
 import sys
 
 import typer
@@ -28,6 +29,8 @@ app.add_typer(reproduce.app, name="reproduce")
 
 def main() -> None:
     """Run a command, and turn a failure into one line and exit status 1."""
+    # Commands make many small objects and few cycles, so frequent collections only cost time.
+    gc.set_threshold(100_000)
     try:
         app()
     except (KintagError, OSError) as error:

@@ -1,7 +1,7 @@
 """Learning a library's lesson, and judging each of its tags."""
 
 from itertools import chain
-from pathlib import Path
+from os.path import dirname
 
 import numpy as np
 import polars as pl
@@ -55,7 +55,7 @@ def _collection(lesson: Lesson) -> Collection:
     own, borrowed = (as_collection(lesson.root, e).photos for e in (lesson.own, lesson.borrowed))
     # The one folder that holds a whole collection is no sign of a shoot, even beside another.
     parts = [
-        photos if len({Path(path).parent for path in photos["path"]}) > 1 else photos.drop("path")
+        photos if len(set(map(dirname, photos["path"]))) > 1 else photos.drop("path")
         for photos in (own, borrowed)
     ]
     return Collection(pl.concat([own.clear(), *parts], how="diagonal"))

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -28,33 +29,35 @@ def suggestions(
 ) -> Iterator[tuple[Suggestion, ...]]:
     """Each photo's confident suggestions, or its `top` best. `photos` holds their tags by row."""
     names = [report.tag for report in knowledge.tags]
-    keys = [key(name) for name in names]
-    above = [ancestors(tag_key) for tag_key in keys]
+    columns = {key(name): column for column, name in enumerate(names)}
+
+    @cache
+    def implied(tag: str) -> list[int]:
+        """The columns that a photo with this tag has no need of."""
+        path = key(tag)
+        return [columns[name] for name in (path, leaf(path), *ancestors(path)) if name in columns]
+
+    above = [[columns[name] for name in ancestors(path) if name in columns] for path in columns]
     scores = np.asarray(knowledge.scores)
     confident = defaultdict(list)
     for row, column in knowledge.confident:
         confident[row].append(column)
     for row, tags in photos.items():
-        has = _implied(tags)
+        needless = left_out.union(*map(implied, tags))
         if top is None:
-            columns = [column for column in confident[row] if column not in left_out]
             # A more exact suggestion makes those above it redundant.
-            has.update(*(above[column] for column in columns))
+            needless.update(*(above[column] for column in confident[row] if column not in left_out))
+            candidates = confident[row]
         else:
-            order = np.argsort(-scores[row].astype(np.float32), kind="stable")
-            columns = order[: top + len(has) + len(left_out)].tolist()
-        kept = [c for c in columns if keys[c] not in has and c not in left_out][:top]
-        ranked = sorted(
-            zip(scores[row, kept].tolist(), kept, strict=True), key=lambda pair: -pair[0]
-        )
-        yield tuple(Suggestion(names[column], probability(odds)) for odds, column in ranked)
+            count = min(top + len(needless), len(names))
+            candidates = np.argpartition(-scores[row].astype(np.float32), count - 1)[
+                :count
+            ].tolist()
+        ranked = sorted((-scores.item(row, c), c) for c in candidates if c not in needless)
+        yield tuple(Suggestion(names[column], _probability(-odds)) for odds, column in ranked[:top])
 
 
-def probability(log_odds: float) -> float:
+@cache
+def _probability(log_odds: float) -> float:
     """A score to show, with digits enough to keep the order."""
     return float(f"{1 / (1 + math.exp(min(-log_odds, 700))):.6g}")
-
-
-def _implied(tags: Sequence[str]) -> set[str]:
-    """The keys of a photo's tags, of the tags above them, and of their leaves as flat tags."""
-    return {name for path in map(key, tags) for name in (path, leaf(path), *ancestors(path))}

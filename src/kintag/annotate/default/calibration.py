@@ -26,7 +26,7 @@ class HeldOut:
     examples: Examples
     tags: Integers
     views: Floats
-    """(tags, 3, photos), centred. The learned two are in standard deviations; the name is in log-odds."""
+    """(tags, 3, photos), centred: the learned two in standard deviations, the name in log-odds."""
     name_mean: Floats
     """(tags,): what was taken off the name's view."""
     visible: Mask

@@ -91,14 +91,15 @@ def _for_the_untagged(threshold: float, share: float, examples: Floats, untagged
 
 
 def _separation(scores: Floats, has: Mask, weights: Floats) -> float:
-    groups = [(scores[part], weights[part]) for part in (has, ~has)]
-    if not groups[1][1].any():
+    """The others count by their median and lower half, as some of them show the tag too."""
+    others, weight = scores[~has], weights[~has]
+    if not weight.any():
         return 0.0
-    means = [np.average(values, weights=w) for values, w in groups]
-    variances = [
-        np.average((v - m) ** 2, weights=w) for (v, w), m in zip(groups, means, strict=True)
-    ]
-    return float((means[0] - means[1]) / np.sqrt(np.mean(variances) + 1e-9))
+    middle = np.quantile(others, 0.5, weights=weight, method="inverted_cdf")
+    below = 2 * np.average(np.minimum(others - middle, 0) ** 2, weights=weight)
+    mean = np.average(scores[has], weights=weights[has])
+    variance = np.average((scores[has] - mean) ** 2, weights=weights[has])
+    return float((mean - middle) / np.sqrt((variance + below) / 2 + 1e-9))
 
 
 def _hit_rate(shoots: Integers, hits: float, suggested: float) -> float:

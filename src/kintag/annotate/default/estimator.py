@@ -37,7 +37,8 @@ class DefaultAnnotator(Annotator):
     names : (tags, width), the embeddings of the tags' names. Without them only examples teach.
     rivals : (any, width), the embeddings of everyday names, which `names` compete with.
     visible : (tags,), whether each name is that of something to be seen. All are, if not given.
-    n_landmarks : the size of the kernel model. Time grows with its square.
+    n_landmarks : the size of the kernel model. Time grows with its square, so by default it falls
+        from 8,192 to 4,096 as the examples grow.
 
     Attributes
     ----------
@@ -55,7 +56,7 @@ class DefaultAnnotator(Annotator):
         rivals: Floats | None = None,
         visible: Mask | None = None,
         *,
-        n_landmarks: int = 8192,
+        n_landmarks: int | None = None,
         random_state: int = 0,
     ) -> None:
         self.names = names
@@ -130,7 +131,8 @@ class DefaultAnnotator(Annotator):
     def _fit(
         self, X: Any, Y: Any, progress: Progress, shoots: Integers | None, rejected: Any
     ) -> tuple[Integers, Sequence[Ridge]]:
-        check_count("n_landmarks", self.n_landmarks)
+        if self.n_landmarks is not None:
+            check_count("n_landmarks", self.n_landmarks)
         X = _embeddings(X)
         labels = as_labels(Y, len(X))
         if rejected is not None:
@@ -152,7 +154,8 @@ class DefaultAnnotator(Annotator):
         self.centre_ = X.sum(axis=0) / max(1, len(X))
         self.scale_ = float(np.linalg.norm(X - self.centre_) / np.sqrt(max(1, len(X)))) or 1.0
         x = (X - self.centre_) / self.scale_
-        count = min(self.n_landmarks, np.count_nonzero(examples.tagged) + _BACKDROP_LANDMARKS)
+        most = self.n_landmarks or int(np.clip(1e6 / np.sqrt(len(x) + 1), 4096, 8192))
+        count = min(most, np.count_nonzero(examples.tagged) + _BACKDROP_LANDMARKS)
         self.landmarks_ = x[np.argsort(random.exponential(size=len(x)) / examples.weights)[:count]]
         given = examples.labels.astype(np.float32), examples.weights, examples.shoots
         sharp = fit_ridge(

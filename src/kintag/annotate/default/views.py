@@ -1,7 +1,6 @@
 """Three views of how much a photo looks like a tag: a sharp one, a smooth one, and by its name."""
 
 import numpy as np
-from scipy import linalg
 from scipy.special import logsumexp
 
 from kintag.arrays import Floats
@@ -36,8 +35,11 @@ def sharp_features(x: Floats, landmarks: Floats) -> Floats:
 
 def sharp_penalty(landmarks: Floats) -> Floats:
     """The penalty (landmarks + 1, landmarks + 1) on `sharp_features`."""
-    kernel = _kernel(landmarks, landmarks) + np.float32(0.01) * np.eye(len(landmarks), dtype="f4")
-    return np.asarray(linalg.block_diag(_SHARP_PENALTY * kernel, np.float32(_INTERCEPT_PENALTY)))
+    penalty = np.pad(_kernel(landmarks, landmarks), (0, 1))
+    penalty[np.diag_indices_from(penalty)] += 0.01
+    penalty *= _SHARP_PENALTY
+    penalty[-1, -1] = _INTERCEPT_PENALTY
+    return penalty
 
 
 def name_level(embeddings: Floats, rivals: Floats) -> Floats:
