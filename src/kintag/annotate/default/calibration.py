@@ -120,9 +120,9 @@ def _name_fits(held_out: HeldOut, examples: Floats) -> Mask:
     """Whether a tag's name picks out its examples about as well as the learned model does."""
     views, evidence = held_out.views, held_out.evidence
     lift = (views @ examples[:, :, None])[:, :, 0] / examples.sum(axis=1, keepdims=True).clip(1e-9)
-    spread = np.sqrt((views[:, NAME] ** 2).sum(axis=1) / max(1, views.shape[2])).clip(1)
+    lift /= np.sqrt(np.einsum("tvp,tvp->tv", views, views) / max(1, views.shape[2])).clip(1)
     expected = np.where(held_out.visible, 1.5, 0.3)
-    by_name = (evidence * lift[:, NAME] / spread + expected) / (evidence + 1)
+    by_name = (evidence * lift[:, NAME] + expected) / (evidence + 1)
     return np.asarray(by_name >= 0.5 * np.maximum(lift[:, SMOOTH], 0.7))
 
 
