@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from numba import njit
+from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
 from kintag.annotate.annotator import Annotator, as_labels, best_tags, check_count
@@ -27,7 +28,7 @@ def two_pass_scores(
     np.minimum.at(least, rows, near)
     means = np.bincount(rows, near)[rows] / np.bincount(rows)[rows]
     weights = np.exp(-decay * (near - least[rows]) / np.where(means > 0, means, 1))
-    scores = (Sparse((weights, (rows, photos)), shape=distances.shape) @ labels).toarray()
+    scores = (sparse.csr_array((weights, (rows, photos)), distances.shape) @ labels).toarray()
     totals = scores.sum(axis=1, keepdims=True)
     return np.asarray(scores / np.where(totals > 0, totals, 1))
 
