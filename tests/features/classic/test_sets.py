@@ -112,4 +112,4 @@ def test_nothing_to_learn_from_is_an_error(paths):
 def test_a_missing_opencv_names_the_extra():
     code = "import sys; sys.modules['cv2'] = None; import kintag.features.classic"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert "pip install 'kintag[research]'" in result.stderr
+    assert "pip install '.[research]'" in result.stderr

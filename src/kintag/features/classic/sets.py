@@ -99,14 +99,14 @@ def _usable(paths: Sequence[Path], found: Extraction, on_skip: OnSkip | None) ->
         on_skip(path, found.skipped[path])
     usable = [path for path in paths if path not in found.skipped]
     if not usable:
-        raise KintagError("there is no readable photo to compute features of; check the paths")
+        raise KintagError("There is no readable photo to compute features of. Check the paths.")
     return usable
 
 
 def _words(teachers: dict[bytes, Path], progress: Progress) -> dict[str, Floats]:
     """The vocabularies of some training photos, given by digest."""
     if not teachers:
-        raise KintagError("visual words need a readable training photo, and there is none")
+        raise KintagError("Visual words need a readable training photo, and there is none.")
     # Digests are as good as random, and do not change with the photos' names or order.
     sample = sorted(teachers)[:_PHOTOS_FOR_WORDS]
     key = xxhash.xxh3_128_digest(b"".join(sample))
