@@ -7,9 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kintag import export
 from kintag.collection.read import read_collection
 from kintag.collection.tag_cells import parse_tags
 from kintag.errors import KintagError
+from kintag.library.results import Listing, Photo
 
 CLEAN = """\
 id,path,tags,split,user,taken,lat
@@ -102,6 +104,29 @@ def test_cells_list_tags_in_many_ways(tmp_path, cell, tags):
     with (tmp_path / "p.csv").open("w", newline="") as file:
         csv.writer(file).writerows([["id", "tags"], ["a", cell]])
     assert read_collection(tmp_path / "p.csv").tags() == [tags]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("tag", ["©2012", "Föhr", "½ €"])
+def test_a_short_table_keeps_its_letters(tmp_path, tag, encoding):
+    assert read(tmp_path, f"id,tags\na,{tag}\n".encode(encoding)).tags() == [[tag]]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv"])
+@pytest.mark.parametrize(
+    "tags",
+    [
+        [["=1+1", "dog"], ["@home"], ["-2", "+3"], ["'til dawn"]],
+        [["Doe, Jo"], ["Roe, Al"], ["Doe, Jo", "dog"]],
+    ],
+    ids=["formulas", "commas"],
+)
+def test_an_exported_listing_gives_the_same_paths_and_tags(tmp_path, tags, suffix):
+    photos = [Photo(f"-{n}.jpg", tuple(t), None, None, None, None) for n, t in enumerate(tags)]
+    export(Listing(photos, {}, {}), tmp_path / f"out.{suffix}")
+    collection = read_collection(tmp_path / f"out.{suffix}")
+    assert collection.tags() == tags
+    assert collection.photos["path"][0] == str(tmp_path / "-0.jpg")
 
 
 @given(st.lists(st.text(max_size=8), max_size=4), st.sampled_from([json.dumps, repr]))

@@ -107,6 +107,8 @@ def _read_delimited(path: Path) -> pl.DataFrame:
     while batch := list(islice(rows, _CELLS_A_BATCH // len(header) + 1)):
         batches.append(pl.DataFrame(batch, schema, orient="row"))
     frame = pl.concat(batches).select(pl.nth([i for i, name in enumerate(header) if name]))
+    # An apostrophe keeps a spreadsheet from running a cell as a formula, and is no part of it.
+    frame = frame.select(pl.all().str.replace(r"^'([=+\-@])", "$1"))
     summed = frame.height and frame[-1, 0].strip().casefold() in ("total", "totals")
     return frame.head(-1) if summed else frame
 

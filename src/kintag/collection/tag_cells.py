@@ -13,6 +13,7 @@ _ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|\d++"""
 # JSON and Python put commas between the items, NumPy only spaces.
 _PRINTED_LIST = re.compile(rf"\[\s*+(?:(?:{_ITEM})[\s,]*+)*+\]")
 _BRACKETED = re.compile(r"\[([^\[\]]*+)\]")
+_QUOTED = r'(^|[,;\n]) *(?:"[^"]*")+'
 _WORDS_IN_A_LONG_TAG = 4
 
 
@@ -39,11 +40,12 @@ def _not_tags(name: str) -> KintagError:
 
 
 def _separator(cells: pl.Series) -> str:
-    semicolons, commas = (cells.str.contains(mark).sum() for mark in ";,")
+    bare = cells.str.replace_all(_QUOTED, "$1")
+    semicolons, commas = (bare.str.contains(mark).sum() for mark in ";,")
     if semicolons or commas:
         return ";" if semicolons >= commas else ","
     wordy = cells.filter(
-        (cells.str.count_matches(" ") >= _WORDS_IN_A_LONG_TAG) & ~cells.str.contains(r"[|\n]")
+        (bare.str.count_matches(" ") >= _WORDS_IN_A_LONG_TAG) & ~bare.str.contains(r"[|\n]")
     )
     if 2 * len(wordy) > len(cells):
         raise KintagError(
