@@ -36,7 +36,8 @@ def test_margins_agree_with_svc_on_the_mean_of_the_kernels(features):
     tagprop = TagProp()
     leave_one_out = tagprop.fit_predict_proba(LOOKS[:N], TAGS[:N])
     predictions = np.vstack([leave_one_out, tagprop.predict_proba(LOOKS[N:])])
-    kernels = {"v": VISUAL, "t": linear(TAGS), "p": linear(predictions)}
+    predicted = predictions @ predictions[:N].T if "v" in features else linear(predictions)
+    kernels = {"v": VISUAL, "t": linear(TAGS), "p": predicted}
     kernel = np.mean([kernels[kind] for kind in features.split("+")], axis=0)
     model = TagSVM(features, C=[0.7], folds=2, **EXACT).fit(PHOTOS[:N], CONCEPTS[:N, :1])
     expected = svc_margins(kernel, CONCEPTS[:, 0], 0.7)
@@ -69,6 +70,16 @@ def test_a_tag_is_no_feature_for_itself(features):
     others = linear(TAGS, [0, 1, 2, 4, 5])
     expected = svc_margins(others if features == "t" else (others + VISUAL) / 2, TAGS[:, 3], 1)
     np.testing.assert_allclose(model.margins(PHOTOS[N:])[:, 0], expected, atol=0.02)
+
+
+@pytest.mark.parametrize("features", ["t", "v+t"])
+def test_nor_is_it_when_another_tag_is_on_the_same_training_photos(features):
+    twins = TAGS[:, [0, 1, 2, 3, 4, 5, 3]]
+    model = TagSVM(features, C=[1], folds=2, **EXACT)
+    model.fit(Tagged(LOOKS, twins)[:N], TAGS[:N, [3]])
+    others = linear(twins, [0, 1, 2, 4, 5])
+    expected = svc_margins(others if features == "t" else (others + VISUAL) / 2, TAGS[:, 3], 1)
+    np.testing.assert_allclose(model.margins(Tagged(LOOKS, twins)[N:])[:, 0], expected, atol=0.02)
 
 
 def test_probabilities_are_calibrated():

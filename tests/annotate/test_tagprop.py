@@ -147,3 +147,13 @@ def test_a_training_photo_does_not_vote_for_itself():
 def test_unusable_neighbours_are_refused_with_the_cause(neighbours, cause):
     with pytest.raises(KintagError, match=cause):
         TagProp().fit(neighbours, np.eye(3))
+
+
+def test_the_equal_sum_of_given_distances_is_their_mean():
+    photos, labels = problem()
+    found = compare(photos, photos[:1], 20)[0].merged
+    summed = Neighbours(found.indices, found.distances.mean(axis=2))
+    model = TagProp(combine="equal").fit(found, labels)
+    assert model.theta_.shape == (1,)
+    expected = TagProp().fit(summed, labels).predict_proba(summed)
+    np.testing.assert_allclose(model.predict_proba(found), expected, atol=1e-6)

@@ -1,5 +1,6 @@
 """An SVM for each tag, on visual features, tags and predicted tags (Verbeek et al., 4.2, 4.3)."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -59,7 +60,8 @@ class TagSVM(Annotator):
     ----------
     features : which kernels to average, such as "v" or "v+p+t". v is exp(−d / λ), with d the equal
         sum and λ its mean. t and p are linear, on the tags and on TagProp's predictions of them,
-        scaled to a total variance of 1. A tag that equals a label is hidden from that label's SVM.
+        scaled to a total variance of 1, except for p beside v. A tag that equals a label is hidden
+        from that label's SVM.
     C : the values to choose among.
     folds : of the cross-validation.
     calibration : the share of photos held out for the sigmoid.
@@ -117,10 +119,11 @@ class TagSVM(Annotator):
         truth = labels.T.astype(bool).toarray(order="C")
 
         def fit_tag(tags: slice) -> Selected:
-            column = own.get(tags.start)
+            hidden = own.get(tags.start, [])
             if "v" not in kinds:
-                return select(linear_sweep(points, column), truth[tags.start], search)
-            without = np.zeros(photos, np.float32) if column is None else points[:, column].copy()
+                return select(linear_sweep(points, hidden), truth[tags.start], search)
+            # The hidden columns are all the same, so n of them act as one that is √n times as long.
+            without = points[:, hidden].sum(axis=1) / max(len(hidden), 1) ** 0.5
             return select(kernel_sweep(kernel, without), truth[tags.start], search)
 
         svms = in_blocks(fit_tag, len(truth), 1, "Fitting SVMs", progress)
@@ -133,7 +136,8 @@ class TagSVM(Annotator):
         if "v" in kinds:
             self.intercept_ = self.intercept_ - self.dual_coef_ @ means
         self.planes_ = self.dual_coef_ @ points
-        self.planes_[list(own), list(own.values())] = 0
+        for tag, hidden in own.items():
+            self.planes_[tag, hidden] = 0
         return self
 
     def margins(self, X: Any) -> Floats:
@@ -220,9 +224,13 @@ class TagSVM(Annotator):
 
     def _fit_points(self, given: Tagged, photos: int) -> Floats:
         """The points (photos, dimensions) whose products are the linear kernels' share."""
-        parts = self._linear_parts(given, photos)
-        variances = [len(self._kinds()) * part.var(axis=0).sum() or 1 for part in parts]
-        self.scales_ = np.repeat(np.power(variances, -0.5), [part.shape[1] for part in parts])
+        kinds, parts = self._kinds(), self._linear_parts(given, photos)
+        divisors = [part.var(axis=0).sum() or 1 for part in parts]
+        if {"v", "p"} <= kinds:
+            # p is a coarse summary of v, and enlarged it would drown what it was made from.
+            divisors[-1] = 1
+        scales = (len(kinds) * np.array(divisors, np.float32)) ** -0.5
+        self.scales_ = np.repeat(scales, [part.shape[1] for part in parts])
         raw = np.hstack([np.empty((photos, 0), np.float32), *parts])
         self.centre_ = raw.mean(axis=0, dtype=np.float64)
         return np.asarray((raw - self.centre_) * self.scales_, np.float32)
@@ -251,11 +259,13 @@ class TagSVM(Annotator):
         return np.asarray(np.exp(distances / -self.width_) / len(self._kinds()))
 
 
-def _own_columns(labels: Sparse, tags: Sparse) -> dict[int, int]:
-    """For each label that is also a tag, on the very same photos, that tag's column."""
+def _own_columns(labels: Sparse, tags: Sparse) -> dict[int, list[int]]:
+    """For each label, the columns of the tags that are on the very same photos."""
 
     def carriers(matrix: Sparse) -> list[tuple[int, ...]]:
         return [tuple(photos) for photos in matrix.T.tolil().rows]
 
-    columns = {photos: column for column, photos in enumerate(carriers(tags)) if photos}
-    return {w: columns[photos] for w, photos in enumerate(carriers(labels)) if photos in columns}
+    columns = defaultdict(list)
+    for column, photos in enumerate(carriers(tags)):
+        columns[photos].append(column)
+    return {w: columns[photos] for w, photos in enumerate(carriers(labels))}

@@ -71,9 +71,10 @@ def kernel_sweep(kernel: Floats, without: Floats) -> Sweep:
     return lambda duals, _, photos: _descend_kernel(duals, photos, kernel, without)
 
 
-def linear_sweep(points: Floats, without: int | None) -> Sweep:
-    """Descent on centred float32 `points` (photos, dimensions) less one column, with no kernel."""
-    used = (np.arange(points.shape[1]) != without).astype(np.float32)
+def linear_sweep(points: Floats, hidden: list[int]) -> Sweep:
+    """Descent on centred float32 `points` (photos, dimensions) less the `hidden` columns."""
+    used = np.ones(points.shape[1], np.float32)
+    used[hidden] = 0
     diagonal = np.einsum("ij,ij,j->i", points, points, used) + _STIFFNESS
 
     def sweep(duals: Duals, signs: Floats, photos: Integers) -> None:

@@ -147,17 +147,17 @@ class TagProp(Annotator):
         return checked_neighbours(X, self.labels_.shape[0])
 
     def _filled(self, found: Neighbours) -> Floats:
-        """The distances, with the largest seen in training for each that is missing."""
+        """The distances to weigh, with the largest seen in training for each that is missing."""
         distances = np.ascontiguousarray(_distances(found))
         if distances.shape[2] != len(self.farthest_):
             raise KintagError(
                 f"Expected {len(self.farthest_)} distances a neighbour, not {distances.shape[2]}."
             )
-        if np.isfinite(distances.sum()):
-            return distances
-        if np.isinf(distances).any():
-            raise KintagError("A distance is infinite. Mark missing distances with NaN.")
-        return np.where(np.isnan(distances), self.farthest_, distances)
+        if not np.isfinite(distances.sum()):
+            if np.isinf(distances).any():
+                raise KintagError("A distance is infinite. Mark missing distances with NaN.")
+            distances = np.where(np.isnan(distances), self.farthest_, distances)
+        return distances.mean(axis=2, keepdims=True) if self.combine == "equal" else distances
 
 
 def _distances(found: Neighbours) -> Floats:
