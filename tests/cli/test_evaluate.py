@@ -10,9 +10,15 @@ from typer.testing import CliRunner
 from kintag.cli.app import app
 from kintag.errors import KintagError
 from kintag.evaluate.choices import MODELS
+from kintag.library.library import Library
 
 COLOURS = {"red": (200, 30, 30), "green": (30, 200, 30), "blue": (30, 30, 200)}
 MEASURES = ["mAP", "BEP", "iAP", "iBEP", "P@5", "R@5", "F1@5", "N+@5"]
+SIDECAR = """<x:xmpmeta xmlns:x="adobe:ns:meta/">
+<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+<rdf:Description xmlns:dc="http://purl.org/dc/elements/1.1/">
+<dc:subject><rdf:Bag><rdf:li>{}</rdf:li></rdf:Bag></dc:subject>
+</rdf:Description></rdf:RDF></x:xmpmeta>"""
 
 
 def run(*arguments):
@@ -104,6 +110,21 @@ def test_gaps_in_a_score_file_are_named(scored, tmp_path):
     assert "poor.csv has no scores for 1 of the tags" in warnings
 
 
+def test_misspelt_tags_and_photos_in_a_score_file_are_named(scored, tmp_path):
+    table = scored[0][0]
+    wide = pl.read_csv(tmp_path / "good.csv")
+    wide.unpivot(index="id", variable_name="tag", value_name="score").write_csv(tmp_path / "a.csv")
+    assert not run(table, "--scores", tmp_path / "a.csv").stderr
+    with (tmp_path / "a.csv").open("a") as file:
+        file.write("3,gren,0.5\nim4,red,0.5\n")
+    wide.with_columns(gren=1, note=pl.lit("x")).write_csv(tmp_path / "b.csv")
+    warnings = run(table, "--scores", tmp_path / "a.csv", "--scores", tmp_path / "b.csv").stderr
+    ignored = "that are not in the collection, which are ignored"
+    assert f"a.csv scores tags {ignored}: 'gren'." in warnings
+    assert f"a.csv scores photos {ignored}: 'im4'." in warnings
+    assert f"b.csv scores tags {ignored}: 'gren'." in warnings
+
+
 def test_every_model_of_the_papers_finds_a_planted_pattern(benchmark):
     found = report(benchmark, *(f"--model={name}" for name in MODELS[1:]), "--at", 1)
     assert list(found["results"]) == list(MODELS[1:])
@@ -146,11 +167,27 @@ def test_the_default_model_is_scored_with_examples_and_from_names_alone(photos):
     assert len(taught["skipped"]) == 2
 
 
+def test_a_folder_is_evaluated_at_its_own_quality_and_broken_files_are_named(tmp_path, mirflickr):
+    for tag in "dog", "car":
+        for number, image in enumerate(mirflickr(f"{tag}_r1", 12)):
+            image.save(tmp_path / f"{tag}{number}.jpg")
+            if number:
+                (tmp_path / f"{tag}{number}.jpg.xmp").write_text(SIDECAR.format(tag))
+    (tmp_path / "broken.jpg").write_text("not a photo")
+    Library(tmp_path, "fast")
+    found = report(tmp_path)
+    assert found["features"] == {"default": "embedding-fast"}
+    assert found["counts"]["train"] + found["counts"]["test"] == 22
+    assert found["results"]["default"]["mAP"] > 0.9
+    assert list(found["skipped"]) == [str(tmp_path / "broken.jpg")]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         ([], "names none"),
         (["--model=jec", "--features=classic"], "names none"),
+        (["--features=inria"], "No model would see the inria features"),
         (["--model=svm", "--train-size=0"], "svm needs at least two training photos"),
     ],
 )

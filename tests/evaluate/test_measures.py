@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn import metrics
 
+from kintag.errors import KintagError
 from kintag.evaluate.measures import measure, pooled_rates
 from kintag.evaluate.resampling import once, resample
 
@@ -126,5 +127,12 @@ def test_pooled_rates_are_scikit_learns_micro_averages():
 
 
 def test_arrays_of_different_shapes_are_refused():
-    with pytest.raises(ValueError, match="photos, tags"):
+    with pytest.raises(KintagError, match="photos, tags"):
         measure(np.ones((3, 2), bool), np.ones((2, 3)))
+
+
+def test_no_tags_a_photo_and_intervals_without_resamples_are_refused():
+    with pytest.raises(KintagError, match="at least 1 tag"):
+        measure(np.eye(2, dtype=bool), np.eye(2), at=[0])
+    with pytest.raises(KintagError, match="need resamples"):
+        measure(np.eye(2, dtype=bool), np.eye(2)).averages["mAP"].interval()

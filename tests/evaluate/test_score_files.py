@@ -25,6 +25,8 @@ FILES = {
     "from the file's folder.csv": "path,tag,score\np/a.jpg,dog,.5\np/a.jpg,2012,-1.5\n"
     "p\\x\\b.jpg,dog,.25\n",
     "suggestions.jsonl": "\n".join(map(json.dumps, SUGGESTED)),
+    "suggestions.csv": "path,tags,suggestions,scores\nx/b.jpg,sea,Dog,0.25\n"
+    "a.jpg,,2012; dog,'-1.5; 0.5\nx/a.jpg,,,\n",
     "objects.json": '[{"id": 1, "scores": {"dog": 0.5, "2012": -1.5}}, '
     '{"id": 2, "scores": {"dog": 0.25}}]',
 }
@@ -59,6 +61,7 @@ def test_suggestions_are_read_from_parquet(tmp_path):
         ("id,dog\n1,0.5\n1,0.6\n", "more than one score"),
         ("id,dog,Dog\n1,0.5,0.6\n", "more than one score"),
         ('id,suggestions\n1,"[""dog""]"\n', "Expected scores such as"),
+        ("id,suggestions,scores\n1,dog; 2012,0.5\n", "need a score each"),
     ],
 )
 def test_a_faulty_file_is_refused_with_its_name_and_the_cause(tmp_path, content, cause):

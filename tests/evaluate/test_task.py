@@ -58,6 +58,15 @@ def test_every_training_size_is_scored_on_the_same_tags(size):
     assert task.scored.tags == ["dog", "grass", "sky"]
 
 
+def test_a_photo_also_has_the_tags_above_its_own():
+    tags = [["Animals|Dog"], ["Animals"], ["Plants|Oak"]]
+    photos = Collection(pl.DataFrame({"split": ["train"] * 3 + ["test"] * 3, "tags": tags * 2}))
+    task = make_task(photos, read_tags(photos, Protocol()), given_split(photos), Protocol())
+    assert task.scored.tags == ["Animals", "Animals|Dog", "Plants|Oak"]
+    expected = [[1, 1, 0], [1, 0, 0], [0, 0, 1]]
+    assert task.truth().tolist() == task.labels()[1].toarray().tolist() == expected
+
+
 def test_rare_tags_can_be_left_out_and_too_many_are_refused(monkeypatch):
     assert task_for(truth="concepts", tags=["dog"]).labels(2)[0].tags == ["dog", "nikon"]
     monkeypatch.setattr(tasks, "MOST_TAGS", 2)

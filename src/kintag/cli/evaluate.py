@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kintag.cli.terminal import progress_bars, warn
+from kintag.cli.options import Json
+from kintag.cli.terminal import progress_bars, show, warn
 from kintag.evaluate.choices import DEFAULT, MODELS, FeatureKind
 from kintag.features.quality import Quality
 
@@ -54,7 +55,9 @@ def annotation(
             help="What the papers' models see: INRIA's files if there are any, else the embedding."
         ),
     ] = None,
-    quality: Annotated[Quality, typer.Option(help="The embedding's quality.")] = "best",
+    quality: Annotated[
+        Quality | None, typer.Option(help="The embedding's: a library's own, or else best.")
+    ] = None,
     column: Annotated[str, typer.Option(metavar="NAME", help="Learn from this column.")] = "tags",
     truth: Annotated[
         str | None, typer.Option(metavar="NAME", help="Score against this column instead.")
@@ -76,7 +79,7 @@ def annotation(
         typer.Option(metavar="N", min=1, help="Tags a photo for P, R, F1 and N+; 5 if not given."),
     ] = None,
     per_tag: Annotated[bool, typer.Option("--per-tag", help="Also list each tag's AP.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Train annotators on part of a collection, and measure how they tag the rest.
 
@@ -86,24 +89,29 @@ def annotation(
     kintag evaluate annotation photos.csv --column tags --truth concepts
     kintag evaluate annotation corel5k/ --model jec --scores mine.csv --json
     """
+    from kintag.collection.read import is_benchmark
     from kintag.evaluate.annotation import evaluate_annotation
     from kintag.evaluate.task import Protocol
+    from kintag.library.library import Library
     from kintag.library.sources import open_collection
     from kintag.tags.tag_list import read_tag_list
 
     listed = read_tag_list(tags) if tags else None
+    library = Library(collection) if collection.is_dir() and not is_benchmark(collection) else None
     with progress_bars() as progress:
+        unread = library.photos(progress).skipped if library else {}
         evaluation = evaluate_annotation(
             open_collection(collection, progress),
             model or ([] if scores else [DEFAULT]),
             score_files=scores or [],
             protocol=Protocol(column, truth, listed, min_photos, train_size, seed),
             features=features,
-            quality=quality,
+            quality=quality or (library.quality if library else "best"),
             source=collection,
             at=at or [5],
             progress=progress,
         )
+    evaluation.skipped.update({str(collection / photo): cause for photo, cause in unread.items()})
     for photo, cause in evaluation.skipped.items():
         warn(f"Skipped {photo}: {cause}")
     for warning in evaluation.warnings:
@@ -114,7 +122,7 @@ def annotation(
     parts = [_setting(evaluation), _averages(evaluation), _tests(evaluation)]
     if per_tag:
         parts.append(_per_tag(evaluation))
-    typer.echo("\n\n".join(filter(None, parts)))
+    show("\n\n".join(filter(None, parts)))
 
 
 def _setting(evaluation: "Evaluation") -> str:

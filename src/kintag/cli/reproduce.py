@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kintag.cli.options import Json
 from kintag.cli.terminal import progress_bars, warn
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def tagprop(
     folds: Annotated[
         int, typer.Option(metavar="N", min=2, help="Folds for the SVMs of Tables 2 and 3.")
     ] = 10,
-    as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Rerun the TagProp paper: Tables 1 to 3 and Figures 1 to 5, beside the published numbers.
 

@@ -1,6 +1,7 @@
 """Run annotators on a collection, and measure them and other people's scores against its truth."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -20,8 +21,10 @@ from kintag.evaluate.summary import FEWEST_GROUPS, Evaluation
 from kintag.evaluate.task import Protocol, Task, known, make_task, read_tags
 from kintag.features.quality import Quality
 from kintag.progress import Progress, silent
+from kintag.tags.vocabulary import Vocabulary
 
 _LEAST_TRAINING = 0.25
+_NAMES_SHOWN = 3
 
 Kinds = dict[str, FeatureKind]
 """The features that each model sees."""
@@ -50,6 +53,11 @@ def evaluate_annotation(
     inputs = Inputs(collection, source, quality, progress)
     kind = features or inputs.usual_kind()
     kinds: Kinds = {name: "embedding" if name == DEFAULT else kind for name in models}
+    if features not in (None, "embedding", *kinds.values()):
+        raise KintagError(
+            f"No model would see the {features} features: default always uses the embedding. "
+            "Name one that can, such as --model tagprop."
+        )
     files = _named(score_files, collection, taken=models)
     task, groups, split = _prepare(inputs, protocol, kinds, list(files.values()))
     # A faulty score file should stop the run before the models take their time.
@@ -145,16 +153,27 @@ def _warnings(
     warnings = []
     if unused := [tag for tag in protocol.tags or [] if tag not in task.scored]:
         warnings.append(
-            f"Too few photos have {len(unused):,} of the listed tags, such as {unused[0]!r}, "
-            "to score them."
+            f"Too few photos have some of the listed tags to score them: {_some(unused)}."
         )
+    used = Vocabulary({tag for tags in chain(task.taught, task.true) for tag in tags or []})
     for name, file in files.items():
+        strangers = {
+            "photos": file.unknown_photos(),
+            "tags": [tag for tag in file.tags() if tag not in used],
+        }
+        warnings += [
+            f"{file.path} scores {kind} that are not in the collection, which are ignored: "
+            f"{_some(names)}."
+            for kind, names in strangers.items()
+            if names
+        ]
         if photos := np.sum(task.test & ~file.covers(len(task.test))):
             warnings.append(f"{file.path} lacks {photos:,} of the test photos, so they rank last.")
-        if tags := np.sum(np.isneginf(scores[name]).all(axis=0) & task.truth().any(axis=0)):
+        unscored = np.isneginf(scores[name]).all(axis=0) & task.truth().any(axis=0)
+        if tags := [task.scored.tags[column] for column in np.flatnonzero(unscored)]:
             warnings.append(
-                f"{file.path} has no scores for {tags:,} of the tags, so they count as chance. "
-                "To leave them out, list the others with --tags."
+                f"{file.path} has no scores for {len(tags):,} of the tags, so they count as "
+                f"chance: {_some(tags)}. To leave them out, list the others with --tags."
             )
     if groups < FEWEST_GROUPS:
         warnings.append(
@@ -162,3 +181,8 @@ def _warnings(
             "which is too few for intervals and tests."
         )
     return warnings
+
+
+def _some(names: Sequence[str]) -> str:
+    shown, rest = ", ".join(map(repr, names[:_NAMES_SHOWN])), len(names) - _NAMES_SHOWN
+    return f"{shown} and {rest:,} more" if rest > 0 else shown

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from kintag.arrays import Floats, Mask, Sparse
+from kintag.errors import KintagError
 from kintag.evaluate.ranking import rank_precisions
 from kintag.evaluate.resampling import Counts, Estimate, once
 from kintag.evaluate.top_tags import tag_rates, top_shares
@@ -31,6 +32,8 @@ def measure(
     over tags. Photos with no true tag count against the tags, but are left out of iAP and iBEP.
     `N+@n` is a share of the averaged tags. Pass `counts` from `resample` to get intervals.
     """
+    if min(at, default=1) < 1:
+        raise KintagError(f"Each photo must be given at least 1 tag, not {min(at)}.")
     truth = _dense(truth, scores)
     if np.isnan(scores).any():
         scores = np.where(np.isnan(scores), -np.inf, scores)
@@ -65,7 +68,7 @@ def pooled_rates(truth: Mask, given: Mask, counts: Counts) -> tuple[Estimate, Es
 
 def _dense(truth: Mask | Sparse, scores: Floats) -> Mask:
     if truth.shape != scores.shape or scores.ndim != 2:
-        raise ValueError(f"Expected two (photos, tags) arrays, not {truth.shape}, {scores.shape}.")
+        raise KintagError(f"Expected two (photos, tags) arrays, not {truth.shape}, {scores.shape}.")
     return np.asarray(sparse.csr_array(truth).toarray() if sparse.issparse(truth) else truth, bool)
 
 

@@ -39,9 +39,8 @@ def default_scores(task: Task, inputs: Inputs, min_photos: int) -> tuple[Floats,
     )
     given = task.collection[photos], inputs.embeddings(photos), labels, vocabulary
     found = annotate(*given, inputs.embedder, inputs.progress)
-    cells = np.ix_(
-        np.flatnonzero(task.test[photos]), [vocabulary.column(tag) for tag in task.scored]
-    )
+    columns = np.array([vocabulary.column(tag) for tag in task.scored])
+    cells = np.ix_(np.flatnonzero(task.test[photos]), columns)
     return found.scores[cells].astype(np.float32), found.confident[cells]
 
 

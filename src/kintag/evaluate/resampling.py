@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kintag.arrays import Floats, Integers
+from kintag.errors import KintagError
 
 Counts = NDArray[np.uint8]
 RESAMPLES = 1000
@@ -63,6 +64,6 @@ class Estimate:
         # mAP. So only the resamples' spread is used, not their position.
         resampled = self.values[1:][~np.isnan(self.values[1:])]
         if not len(resampled):
-            raise ValueError("Intervals and tests need resamples.")
+            raise KintagError("Intervals and tests need resamples: measure with counts=resample().")
         deviations: Floats = resampled - resampled.mean()
         return deviations

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -18,6 +18,7 @@ from kintag.collection.frames import read_frame
 from kintag.collection.read import naming
 from kintag.collection.table import Collection
 from kintag.collection.tables import name_columns, photo_names
+from kintag.collection.tag_cells import parse_tags
 from kintag.errors import KintagError
 from kintag.tags.spelling import tidy
 from kintag.tags.vocabulary import Vocabulary
@@ -56,6 +57,19 @@ class ScoreFile:
         """Which of the collection's `count` photos the file has."""
         return np.isin(np.arange(count), self.photos)
 
+    def unknown_photos(self) -> list[str]:
+        """The file's names for photos that the collection does not have."""
+        names = photo_names(self.frame).filter(self.photos == _ABSENT)
+        return names.unique(maintain_order=True).to_list()
+
+    def tags(self) -> list[str]:
+        """The tags that the file scores."""
+        if self._pairs is not None:
+            names = self._pairs["tag"].drop_nulls().unique(maintain_order=True).to_list()
+        else:
+            names = [column.name for column in self._columns() if _holds_numbers(column)]
+        return list(filter(None, map(tidy, names)))
+
     def scores(self, test: Mask, tags: Vocabulary) -> Floats:
         """Scores (test photos, tags); minus infinity where the file gives none."""
         # The appended place is the one that photos outside the collection look up.
@@ -77,10 +91,10 @@ class ScoreFile:
 
     def _by_tag(self, tags: Vocabulary) -> Iterator[tuple[str, Integers, Floats]]:
         """Each of `tags` that the file has, with the rows that score it and their scores."""
-        pairs = _pairs(self.frame)
+        pairs = self._pairs
         if pairs is None:
             rows = np.arange(self.frame.height)
-            for column in self.frame.drop(name_columns(self.frame)[0]):
+            for column in self._columns():
                 if tidy(column.name) in tags:
                     yield tidy(column.name), rows, cells.numbers(column).to_numpy()
             return
@@ -88,26 +102,50 @@ class ScoreFile:
             if tidy(tag) in tags:
                 yield tidy(tag), group["row"].to_numpy(), group["score"].to_numpy()
 
+    def _columns(self) -> pl.DataFrame:
+        return self.frame.drop(name_columns(self.frame)[0])
+
+    @cached_property
+    def _pairs(self) -> pl.DataFrame | None:
+        return _pairs(self.frame)
+
 
 def _pairs(frame: pl.DataFrame) -> pl.DataFrame | None:
     """The `row`, `tag` and `score` of each pair that is scored; None for a column a tag."""
     tag, score, lists = (find_column(frame.columns, *names) for names in (_TAG, _SCORE, _LISTS))
     if tag and score:
-        rows = pl.int_range(frame.height, eager=True)
+        pairs = {"tag": frame[tag].cast(pl.String), "score": cells.numbers(frame[score])}
+        return pl.DataFrame(pairs).with_row_index("row")
+    if all(both := [find_column(frame.columns, name) for name in _LISTS]):
+        by_row = map(_zipped, *(parse_tags(frame[str(name)]) for name in both))
     elif lists and _holds_lists(frame[lists]):
-        listed = [(row, *pair) for row, cell in enumerate(frame[lists]) for pair in _listed(cell)]
-        schema = {"row": pl.Int64(), "tag": pl.String(), "score": pl.String()}
-        frame, tag, score = pl.DataFrame(listed, schema, orient="row"), "tag", "score"
-        rows = frame["row"]
+        by_row = map(_listed, frame[lists])
     else:
         return None
-    columns = {"row": rows, "tag": frame[tag].cast(pl.String), "score": cells.numbers(frame[score])}
-    return pl.DataFrame(columns)
+    listed = [(row, *pair) for row, found in enumerate(by_row) for pair in found]
+    schema = {"row": pl.Int64(), "tag": pl.String(), "score": pl.String()}
+    frame = pl.DataFrame(listed, schema, orient="row")
+    return frame.with_columns(cells.numbers(frame["score"]))
+
+
+def _holds_numbers(column: pl.Series) -> bool:
+    try:
+        return cells.numbers(column).count() > 0
+    except KintagError:
+        return False
 
 
 def _holds_lists(column: pl.Series) -> bool:
     """In a table with a column a tag, `scores` may be one of the tags."""
     return column.dtype.is_nested() or column.cast(pl.String).str.contains(r"^\s*[\[{]").any()
+
+
+def _zipped(tags: list[str] | None, scores: list[str] | None) -> list[tuple[str, str]]:
+    """The tags and scores in the two cells `dog; sea` and `0.9; 0.4`."""
+    tags, scores = tags or [], scores or []
+    if len(tags) != len(scores):
+        raise KintagError(f"The suggestions {tags[:5]} need a score each, not {len(scores)}.")
+    return list(zip(tags, scores, strict=True))
 
 
 def _listed(cell: Any) -> list[tuple[str, str]]:

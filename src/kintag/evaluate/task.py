@@ -11,6 +11,7 @@ from kintag.arrays import Mask, Sparse
 from kintag.collection.splits import sample
 from kintag.collection.table import Collection
 from kintag.errors import KintagError
+from kintag.tags.hierarchy import ancestors
 from kintag.tags.spelling import key
 from kintag.tags.vocabulary import Vocabulary
 
@@ -55,7 +56,7 @@ class Task:
 
     def truth(self) -> Mask:
         """(test photos, scored tags)"""
-        return np.asarray(self.scored.encode(_of(self.true, self.test)).toarray(), bool)
+        return np.asarray(_encode(self.scored, _of(self.true, self.test)).toarray(), bool)
 
     def labels(self, min_photos: int = 1) -> tuple[Vocabulary, Sparse]:
         """The tags to learn, and the training photos' labels (photos, tags).
@@ -66,7 +67,7 @@ class Task:
         photos = _of(self.taught, self.train)
         others = [tag for tag in _common(photos, min_photos) if tag not in self.scored]
         vocabulary = Vocabulary([*self.scored, *others[:MOST_UNSCORED_TAGS]])
-        return vocabulary, vocabulary.encode(photos)
+        return vocabulary, _encode(vocabulary, photos)
 
 
 def read_tags(collection: Collection, protocol: Protocol) -> tuple[TagLists, TagLists]:
@@ -75,7 +76,8 @@ def read_tags(collection: Collection, protocol: Protocol) -> tuple[TagLists, Tag
     true = collection.tags(column)
     if not any(true):
         raise KintagError(
-            f"No photo has a tag in the column {column!r}. Name another with --column or --truth; "
+            f"No photo has a tag in the column {column!r}, so there is nothing to score. Tag some "
+            "photos, or name another column with --column or --truth; "
             f"there are: {', '.join(collection.photos.columns)}."
         )
     return collection.tags(protocol.column) if protocol.truth else true, true
@@ -136,6 +138,11 @@ def _common(photos: Iterable[Sequence[str]], min_photos: int) -> list[str]:
     counts = Counter(map(key, tags))
     common = (tag for tag in Vocabulary(tags) if counts[key(tag)] >= min_photos)
     return sorted(common, key=lambda tag: -counts[key(tag)])
+
+
+def _encode(vocabulary: Vocabulary, photos: list[Sequence[str]]) -> Sparse:
+    """As in a library, a photo of `Animals|Dog` is one of `Animals` too."""
+    return vocabulary.encode([chain(tags, *map(ancestors, tags)) for tags in photos])
 
 
 def _of(tags: TagLists, photos: Mask) -> list[Sequence[str]]:
