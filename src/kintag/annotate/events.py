@@ -51,30 +51,32 @@ def spread_tags(photos: Circumstances, labels: Sparse, far: Mask) -> list[Spread
     tagged = np.flatnonzero(placed & (np.diff(labels.indptr) > 0))
     if len(tagged) < _FEWEST_HITS:
         return []
-    near_tagged = np.flatnonzero(placed & np.isin(photos.shoots, photos.shoots[tagged]))
-    within = _vote(photos, labels, near_tagged, tagged, np.arange(len(placed)))
-    in_shoot = _carried(
-        within, photos.shoots[within.carriers] == photos.shoots[within.photos, None]
-    )
-    found = _earned(within, in_shoot, labels, tagged, np.arange(len(placed)))
+    near_tagged = placed & np.isin(photos.shoots, photos.shoots[tagged])
+    within = _within_shoots(photos, labels, np.flatnonzero(near_tagged), tagged)
+    between = _between_shoots(photos, labels, np.flatnonzero(placed), tagged)
+    # Where a shoot has tagged photos of its own, they have had their say.
+    return within + [each for each in between if far[each.tag] and not near_tagged[each.photo]]
 
-    occasions = {
-        tag
-        for tag in {spread.tag for spread in found}
-        if not _picked(photos, labels[:, [tag]].nonzero()[0])
-    }
-    found = [spread for spread in found if spread.tag in occasions]
 
-    speakers = _speakers(tagged, photos.shoots)
-    if len(np.unique(photos.shoots[speakers])) >= _FEWEST_HITS:
-        between = _vote(photos, labels, np.flatnonzero(placed), speakers, photos.shoots)
-        earned = _earned(
-            between, _within_reach(between, photos, labels), labels, tagged, photos.shoots
-        )
-        # Where a shoot has tagged photos of its own, they have had their say.
-        spoken_for = set(near_tagged.tolist())
-        found += [spread for spread in earned if far[spread.tag] and spread.photo not in spoken_for]
-    return found
+def _within_shoots(
+    photos: Circumstances, labels: Sparse, asking: Integers, tagged: Integers
+) -> list[Spread]:
+    alone, shoots = np.arange(len(photos.shoots)), photos.shoots
+    votes = _vote(photos, labels, asking, tagged, alone)
+    same_shoot = (shoots[votes.carriers] == shoots[votes.photos, None]) & (votes.carriers >= 0)
+    found = _earned(votes, np.asarray(same_shoot.any(axis=1)), labels, tagged, alone)
+    tags = {each.tag for each in found}
+    picked = {tag for tag in tags if _picked(photos, labels[:, [tag]].nonzero()[0])}
+    return [each for each in found if each.tag not in picked]
+
+
+def _between_shoots(
+    photos: Circumstances, labels: Sparse, asking: Integers, tagged: Integers
+) -> list[Spread]:
+    if len(np.unique(photos.shoots[tagged])) < _FEWEST_HITS:
+        return []
+    votes = _vote(photos, labels, asking, _speakers(tagged, photos.shoots), photos.shoots)
+    return _earned(votes, _within_reach(votes, photos, labels), labels, tagged, photos.shoots)
 
 
 def _picked(photos: Circumstances, examples: Integers) -> bool:
@@ -137,11 +139,6 @@ def _at(labels: Sparse, photos: Integers, tags: Integers) -> Mask:
     if not photos.size:
         return np.zeros(photos.shape, bool)
     return np.asarray(labels[photos.ravel(), tags.ravel()] > 0).reshape(photos.shape)
-
-
-def _carried(votes: _Votes, condition: Mask) -> Mask:
-    """The votes with a carrier that meets the `condition` (rows, neighbours)."""
-    return np.asarray((condition & (votes.carriers >= 0)).any(axis=1))
 
 
 def _within_reach(votes: _Votes, photos: Circumstances, labels: Sparse) -> Mask:

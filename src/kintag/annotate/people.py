@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from kintag.annotate.default import views
+from kintag.annotate.default.confidence import FEWEST_SHOOTS
 from kintag.annotate.name_kinds import NameKinds
 from kintag.arrays import Floats, Mask, Sparse
 from kintag.features.embedding import Embedder
@@ -48,7 +49,6 @@ def seem_people(
     examples = labels.sum(axis=0)
     peopled = has_people.astype(float) @ labels[tagged] >= 0.4 * examples
     worded = np.array([not any(map(str.isdigit, leaf(tag))) for tag in vocabulary])
-    namelike = np.where(
-        examples > 0, (kinds.person > 0.3) | (kinds.visible > 0.6), kinds.person > 0.4
-    )
+    # The name of a thing is taken for a person's only if enough examples gainsay it.
+    namelike = (kinds.person > 0.35) | ((kinds.visible > 0.6) & (examples >= FEWEST_SHOOTS))
     return np.asarray(worded & namelike & peopled)

@@ -15,7 +15,7 @@ _ROWS = 10
 _NAMES = 8
 _MANY = 100
 _OTHERS: dict[Standing, str] = {
-    "by name": "Suggested from the name alone",
+    "by name": "Suggested from the name",
     "event": "Suggested by time and place",
     "needs examples": "Need examples from more shoots",
     "not visible": "Cannot be told from the pixels",

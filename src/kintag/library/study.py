@@ -6,7 +6,7 @@ from os.path import dirname
 import numpy as np
 import polars as pl
 
-from kintag.annotate.default.confidence import LEAST_SEPARATION
+from kintag.annotate.default.confidence import FEWEST_SHOOTS, LEAST_SEPARATION
 from kintag.annotate.pipeline import Annotation, annotate
 from kintag.collection.table import Collection
 from kintag.features.embedding import Embedder
@@ -64,16 +64,15 @@ def _collection(lesson: Lesson) -> Collection:
 def _report(found: Annotation, column: int, tag: str, examples: int, event: bool) -> TagReport:
     model = found.model
     shoots = int(model.shoots_[column])
+    earned = np.isfinite(model.thresholds_[column])
     standing: Standing = "needs examples"
     if found.people[column]:
         standing = "person"
     elif found.notes[column]:
         standing = "not visible"
-    elif np.isfinite(model.thresholds_[column]) and not examples:
-        standing = "by name"
-    elif np.isfinite(model.thresholds_[column]) and (
-        model.recall_[column] > 0 or found.confident[:, column].any()
-    ):
+    elif earned and shoots < FEWEST_SHOOTS:
+        standing = "event" if event else "by name"
+    elif earned and (model.recall_[column] > 0 or found.confident[:, column].any()):
         precision, recall = _share(model.precision_[column]), _share(model.recall_[column])
         return TagReport(tag, "trusted", examples, shoots, precision, recall)
     elif event:

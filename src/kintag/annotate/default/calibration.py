@@ -1,12 +1,11 @@
 """From held-out views to probabilities: how much each view of a tag is to be believed."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit
 
-from kintag.annotate.default.examples import Examples
+from kintag.annotate.default.held_out import HeldOut
 from kintag.annotate.default.incomplete import Belief, completeness, posterior
 from kintag.annotate.default.views import NAME, SHARP, SMOOTH
 from kintag.arrays import Floats, Integers, Mask
@@ -14,47 +13,9 @@ from kintag.arrays import Floats, Integers, Mask
 USUAL_COMPLETENESS = 0.8
 """What is assumed of a user until their tags show otherwise."""
 
-_FEWEST_OTHERS = 30
-"""The backdrop makes up the weight of a tag's photos without it to this much."""
+_UNTRIED = 1.3
+"""Log-odds taken off a name without examples, which may also fit its look-alikes."""
 _MOST_PHOTOS = 4000
-
-
-@dataclass(frozen=True)
-class HeldOut:
-    """Some tags as the examples show them, each example's shoot held out."""
-
-    examples: Examples
-    tags: Integers
-    views: Floats
-    """(tags, 3, photos), centred: the learned two in standard deviations, the name in log-odds."""
-    name_mean: Floats
-    """(tags,): what was taken off the name's view."""
-    visible: Mask
-    """(tags,): whether the name is that of something to be seen."""
-
-    @property
-    def labels(self) -> Integers:
-        """(tags, photos)"""
-        return np.asarray(self.examples.labels[:, self.tags].T.toarray(order="C"))
-
-    @property
-    def evidence(self) -> Floats:
-        """(tags,)"""
-        return self.examples.evidence[self.tags]
-
-    def weights(self, labels: Integers) -> Floats:
-        """(tags, photos). Untagged photos count against a tag only if nothing else does."""
-        tagged = self.examples.weights * self.examples.tagged
-        backdrop = ~self.examples.tagged / max(1, int((~self.examples.tagged).sum()))
-        examples, others = (labels > 0) @ tagged, (labels <= 0) @ tagged
-        lacking = np.clip(_FEWEST_OTHERS - others, 0, 2 * examples)
-        return np.asarray(tagged + lacking[:, None] * backdrop, np.float32)
-
-    def judged(self, labels: Integers) -> Mask:
-        """(tags, photos): all but the untagged photos that outscore a typical example."""
-        smooth, has = self.views[:, SMOOTH], labels > 0
-        typical = (smooth * has).sum(axis=1) / has.sum(axis=1).clip(1)
-        return np.asarray(self.examples.tagged | (smooth < typical[:, None]))
 
 
 class Calibration(NamedTuple):
@@ -94,6 +55,7 @@ def calibrate(held_out: HeldOut, habit: float | None) -> Calibration:
     )
     complete = completeness(belief.mean[:, -1], floor)
     belief.mean[:, -2] += named * (1 - complete) * _incidental(held_out, belief)
+    belief.mean[:, -2] -= _UNTRIED / (1 + held_out.evidence)
     return Calibration(belief, complete, named)
 
 
@@ -138,7 +100,7 @@ def _prior(
     mean[:, SHARP], spread[:, SHARP] = 2 * learned * sharp, 0.01 + 0.4 * learned
     mean[:, SMOOTH], spread[:, SMOOTH] = 2 * learned * (1 - sharp), 0.01 + 0.5 * learned
     mean[:, NAME], spread[:, NAME] = np.where(fitting, 1 - learned, 0.1), 0.15
-    mean[:, -2] = np.where(named, held_out.name_mean, logit(share) - 1)
+    mean[:, -2] = np.where(named, held_out.means[:, NAME], logit(share) - 1)
     spread[:, -2] = np.where(named, 1.3, 3)
     mean[:, -1] = np.where(named, logit(habit or 0.5), 1)
     spread[:, -1] = np.where(named, 1.2 if habit else 2.5, 1.5)

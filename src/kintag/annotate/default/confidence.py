@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from kintag.annotate.default.calibration import Calibration, HeldOut
+from kintag.annotate.default.calibration import Calibration
+from kintag.annotate.default.held_out import HeldOut
 from kintag.arrays import Floats, Integers, Mask
 
 LEAST_CHANCE = 0.7
@@ -18,8 +19,6 @@ LEAST_SEPARATION = 1.4
 _LEAST_PRECISION = 0.8
 _CAUTION = 0.8
 """Standard errors of the log-odds by which a suggestion must clear `LEAST_CHANCE`."""
-_UNTRIED = 1.3
-"""Further log-odds asked of a name without examples, which may also fit its look-alikes."""
 
 
 class Confidence(NamedTuple):
@@ -43,7 +42,6 @@ def confidence(held_out: HeldOut, found: Calibration) -> Confidence:
         mean, covariance = found.belief.mean[tag, :-1], found.belief.covariance[tag, :-1, :-1]
         scores = mean[:-1].astype(np.float32) @ views + mean[-1]
         threshold = _cautious_threshold(views, mean, covariance)
-        threshold += _UNTRIED / (1 + held_out.evidence[tag])
         has, weight = labels[tag] > 0, weights[tag]
         recall = separation = np.nan
         if has.any():

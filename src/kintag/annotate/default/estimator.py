@@ -9,9 +9,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from kintag.annotate.annotator import Annotator, as_labels, check_count
 from kintag.annotate.default import views
-from kintag.annotate.default.calibration import HeldOut, calibrate, usual_completeness
+from kintag.annotate.default.calibration import calibrate, usual_completeness
 from kintag.annotate.default.confidence import confidence
 from kintag.annotate.default.examples import Examples
+from kintag.annotate.default.held_out import HeldOut
 from kintag.annotate.default.ridge import BLOCK, Ridge, fit_ridge
 from kintag.arrays import Floats, Integers, Mask
 from kintag.errors import KintagError
@@ -175,21 +176,11 @@ class DefaultAnnotator(Annotator):
         if self.visible is not None:
             visible &= self.visible
         level = self._name_level(X)
-        shares = examples.weights / max(examples.weights.sum(), 1e-9)
-        means, spreads = np.zeros((count, 3)), np.ones((count, 3))
 
         def held_out(tags: Integers) -> HeldOut:
-            by_shoot = [ridge.without_shoot[:, tags].T for ridge in ridges]
-            seen = np.stack([*by_shoot, self._name_odds(X, level, tags).T], axis=1)
-            means[tags] = seen @ shares
-            seen -= means[tags, :, None].astype(np.float32)
-            others = shares * (examples.labels[:, tags].T.toarray() <= 0) + 1e-3 * shares
-            for view, ridge in enumerate(ridges):
-                # A tag seen in one shoot alone has no spread with that shoot held out.
-                near = _spread(ridge.without_photo[:, tags].T.astype(np.float32), others)
-                spreads[tags, view] = np.maximum(_spread(seen[:, view], others), 0.3 * near + 1e-4)
-            seen /= spreads[tags, :, None].astype(np.float32)
-            return HeldOut(examples, tags, seen, means[tags, views.NAME], visible[tags])
+            return HeldOut.of(
+                examples, tags, ridges, self._name_odds(X, level, tags), visible[tags]
+            )
 
         best_known = np.argsort(-examples.evidence * visible, kind="stable")[:_HABIT_TAGS]
         best_known = best_known[examples.evidence[best_known] > 0]
@@ -198,14 +189,14 @@ class DefaultAnnotator(Annotator):
         def judge(part: slice) -> list[Any]:
             tags = held_out(np.arange(part.start, part.stop))
             found = calibrate(tags, habit)
-            return [found.belief.mean, found.completeness, found.named, *confidence(tags, found)]
+            line = tags.unstandardised(found.belief.mean[:, :3], found.belief.mean[:, 3])
+            return [*line, found.completeness, found.named, *confidence(tags, found)]
 
         parts = zip(*in_blocks(judge, count, _TAG_BLOCK), strict=True)
-        fitted, self.completeness_, self.named_, *confident = map(np.concatenate, parts)
-        self.thresholds_, self.precision_, self.recall_, self.separation_ = confident
+        weights, intercepts, self.completeness_, self.named_, *rest = map(np.concatenate, parts)
+        self.weights_, self.intercepts_ = weights.T.astype("f4"), intercepts.astype("f4")
+        self.thresholds_, self.precision_, self.recall_, self.separation_ = rest
         self.shoots_ = np.asarray((examples.by_shoot > 0).sum(axis=0))
-        self.weights_ = (fitted[:, :3] / spreads).T.astype(np.float32)
-        self.intercepts_ = (fitted[:, 3] - (self.weights_.T * means).sum(axis=1)).astype(np.float32)
 
     def _scores(self, X: Floats) -> Floats:
         x = (X.astype(np.float32) - self.centre_) / self.scale_
@@ -228,13 +219,6 @@ class DefaultAnnotator(Annotator):
         if self.names is None:
             return np.zeros((len(X), self.sharp_[:1, tags].size), np.float32)
         return views.name_odds(X, self.names[tags].astype(np.float32), level)
-
-
-def _spread(values: Floats, weights: Floats) -> Floats:
-    """The weighted standard deviation of each row."""
-    weights = weights / weights.sum(axis=1, keepdims=True)
-    centred = values - (weights * values).sum(axis=1, keepdims=True)
-    return np.asarray(np.sqrt((weights * centred**2).sum(axis=1)))
 
 
 def _embeddings(X: Any) -> Floats:
