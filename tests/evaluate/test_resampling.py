@@ -45,6 +45,13 @@ def test_the_paired_test_finds_real_differences_and_few_others(skill, fewest, mo
     assert fewest <= np.mean(np.array(found) < 0.05) <= most
 
 
+@pytest.mark.parametrize("difference", [-0.4, -0.15, 0.05, 0.12, 0.4])
+def test_the_test_agrees_with_a_lopsided_interval(difference):
+    estimate = Estimate(np.append(difference, np.random.default_rng(0).exponential(0.1, 1000)))
+    low, high = estimate.interval(-1)
+    assert (estimate.p_value() < 0.05) == (low > 0 or high < 0)
+
+
 def test_a_model_does_not_differ_from_itself():
     truth, [scores] = draw(np.random.default_rng(0), 50)
     estimate = mean_ap(truth, scores, resample(np.arange(50), 100))

@@ -52,8 +52,9 @@ class Estimate:
 
     def p_value(self) -> float:
         """For a difference: the chance of one at least this large either way, if there is none."""
-        deviations = np.abs(self._deviations())
-        return float((1 + np.sum(deviations >= abs(self.value))) / (1 + len(deviations)))
+        # Twice the share beyond 0, so that it is under 0.05 when the interval leaves out 0.
+        beyond = (self.value + self._deviations()) * np.sign(self.value) <= 0
+        return min(float(1 + 2 * beyond.sum()) / (1 + len(beyond)), 1.0)
 
     def __sub__(self, other: "Estimate") -> "Estimate":
         """The paired difference between two models that were measured with one resampling."""
