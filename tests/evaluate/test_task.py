@@ -87,3 +87,8 @@ def test_rare_tags_can_be_left_out_and_too_many_are_refused(monkeypatch):
 def test_an_impossible_task_is_refused(choices, cause):
     with pytest.raises(KintagError, match=cause):
         task_for(**choices)
+
+
+def test_a_collection_without_photos_is_refused():
+    with pytest.raises(KintagError, match="no readable photos"):
+        read_tags(PHOTOS[np.zeros(len(PHOTOS), bool)], Protocol())

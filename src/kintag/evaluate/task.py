@@ -72,6 +72,8 @@ class Task:
 
 def read_tags(collection: Collection, protocol: Protocol) -> tuple[TagLists, TagLists]:
     """The tags to learn from and the true tags, of every photo."""
+    if not len(collection):
+        raise KintagError("The collection has no readable photos.")
     column = protocol.truth or protocol.column
     true = collection.tags(column)
     if not any(true):
