@@ -7,7 +7,8 @@ from kintag.progress import silent
 
 # None of these is among the classifier's examples.
 NAMES = {
-    "visible": ["Otter", "Sonnenuntergang", "chien", "夕焼け", "Sailboats", "Animals|Birds"],
+    "occasion": ["Baptism", "Geburtstag"],
+    "thing": ["Otter", "Sonnenuntergang", "chien", "夕焼け", "Sailboats", "Animals|Birds"],
     "person": ["Isabel", "Hiroshi", "Zsófia", "Charles Darwin"],
     "note": ["2007", "olympus", "model released", "50mm", "needs review"],
     "other": ["Project 12", "London", "Norway 2018"],

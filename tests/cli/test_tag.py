@@ -83,3 +83,12 @@ def test_failures_and_wrong_usage_have_their_own_status(root, tmp_path):
 def test_help_loads_none_of_the_heavy_libraries():
     code = "import sys, kintag.cli.app; print(*{'numpy', 'polars', 'PIL'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
+
+
+def test_the_next_command_repeats_the_options_and_an_empty_list_clears_never(root, tmp_path):
+    (tmp_path / "list").write_text("Set 0")
+    run = kintag("tag", root, "--quality", "fast", "--never", tmp_path / "list", "--top", 2)
+    assert "as you asked: Set 0" in run.stdout
+    assert f"kintag tag '{root}' --top 2 --out" in run.stdout
+    (tmp_path / "list").write_text("")
+    assert "as you asked" not in kintag("tag", root, "--never", tmp_path / "list").stdout

@@ -101,13 +101,21 @@ def test_other_photos_under_the_same_names_are_another_library(root, tmp_path):
     assert Library(tmp_path / "card").quality == "best"
 
 
-def test_a_parent_takes_over_the_library_of_its_subfolder(root, opened, kintag_home):
+def test_listing_a_parent_leaves_the_library_of_its_subfolder_alone(root):
     Library(root / "2020", "fast").photos()
-    opened.clear()
     assert len(tags(root)) == 6
-    assert sorted(opened) == [f"{n}.jpg{end}" for n in (1, 3, 5) for end in ("", ".xmp")]
-    assert Library(root).quality == "fast"
-    assert len(list(kintag_home.glob("libraries/*/index.sqlite"))) == 1
+    assert (Library(root / "2020").root, Library(root / "2021").root) == (root / "2020", root)
+
+
+def test_a_folder_whose_name_is_no_text_is_refused(root):
+    with pytest.raises(KintagError, match="Rename it"):
+        Library(root.rename(root.with_name(os.fsdecode(b"caf\xe9"))))
+
+
+def test_says_what_to_do_about_a_home_that_cannot_be_written(root, monkeypatch):
+    monkeypatch.setenv("KINTAG_HOME", str(root / "2020" / "0.jpg"))
+    with pytest.raises(KintagError, match="Set KINTAG_HOME"):
+        Library(root)
 
 
 def test_a_hidden_subfolder_is_a_library_of_its_own(root):

@@ -178,3 +178,37 @@ def test_search_by_text_and_by_photo(library, root):
 def test_search_says_what_is_wrong_with_a_query(library, query, cause):
     with pytest.raises(KintagError, match=cause):
         library.search(query)
+
+
+def test_tagging_a_parent_takes_over_the_library_of_its_subfolder(root):
+    Library(root / "new", "fast").tag(never=["Rex"], learn_from=root)
+    tagging = Library(root).tag()
+    assert (tagging.embedded, suggested(tagging, "Rex")) == (0, [])
+    assert Library(root / "new").tag(learn_from=root).learned_from == 60
+
+
+def test_a_pet_or_person_named_after_a_flower_is_not_guessed_from_the_name(library, root):
+    write_sidecar(root / "tagged/face-1.jpg", ["Rose"])
+    for n in range(3):
+        write_sidecar(root / f"tagged/dog-{n}.jpg", ["Daisy"])
+    tagging = library.tag()
+    assert suggested(tagging, "Rose") == suggested(tagging, "Daisy") == []
+
+
+def test_a_thing_in_the_branch_of_people_is_no_person(library, root):
+    for n in range(15):
+        write_sidecar(root / f"tagged/face-{n}.jpg", ["People|Portrait"])
+    assert kinds(suggested(library.tag(), "People|Portrait")) == {"face"}
+
+
+def test_the_starter_tags_do_not_repeat_the_librarys_own(library):
+    tagging = library.tag(starter=True)
+    assert kinds(suggested(tagging, "Flower")) == {"flower"}
+    assert "Dog" not in [report.tag for report in tagging.tags]
+
+
+def test_a_broad_subject_does_not_spread_through_its_shoot(mirflickr, library, root):
+    images = [*mirflickr("sky", 5, ["night"]), *mirflickr("structures", 7, ["sky"])]
+    for n, image in enumerate(images):
+        save(image, root / "walk" / f"{n}.jpg", ["Sky"] * (n < 5), hours=9000 + n / 10)
+    assert not [path for path in suggested(library.tag(), "Sky") if path.startswith("walk")]

@@ -1,7 +1,7 @@
 """What kind of thing a tag's name stands for, in any language.
 
 A small classifier on the names' embeddings, taught by the model-written examples in
-`name_kinds.txt`, tells things to be seen from people's names, from notes and from the rest.
+`name_kinds.txt`, tells the kinds apart.
 """
 
 from importlib.resources import files
@@ -19,12 +19,19 @@ from kintag.tags.starter import starter_tags
 class NameKinds(NamedTuple):
     """The chances (names,) of each kind."""
 
-    visible: Floats
+    thing: Floats
+    occasion: Floats
+    """Something to be seen too, but that holds for a whole shoot, such as a wedding."""
     person: Floats
     note: Floats
     """Dates, cameras, opinions, rights and steps of a workflow."""
     other: Floats
-    """Places, occasions, projects and codes."""
+    """Places, journeys, projects and codes."""
+
+    @property
+    def visible(self) -> Floats:
+        """The chance that the name says what a photo shows."""
+        return self.thing + self.occasion
 
 
 def name_kinds(names: Floats, embedder: Embedder, progress: Progress) -> NameKinds:

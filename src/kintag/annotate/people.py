@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import numpy as np
 
 from kintag.annotate.default import views
-from kintag.annotate.default.confidence import FEWEST_SHOOTS
 from kintag.annotate.name_kinds import NameKinds
 from kintag.arrays import Floats, Mask, Sparse
 from kintag.features.embedding import Embedder
@@ -16,39 +15,45 @@ from kintag.tags.vocabulary import Vocabulary
 
 # What photo applications, in their translations, and their users call the branch of people.
 _BRANCHES = (
-    "people person persons who faces names family friends personen leute menschen wer familie "
-    "freunde personnes famille amis personas gente familia amigos persone famiglia pessoas mensen "
-    "personer osoby ludzie lidé emberek ihmiset kişiler люди 人物 人 사람"
+    "people person persons who faces names personen leute menschen wer personnes personas gente "
+    "persone pessoas mensen personer osoby ludzie lidé emberek ihmiset kişiler люди 人物 人 사람"
 )
+_ANIMALS = ["Animal", "Dog", "Cat", "Horse", "Bird"]
 _SIGNS = ["People", "Man", "Woman", "Children", "Baby"]
 
 
-def named_as_people(vocabulary: Vocabulary, faces: Iterable[str]) -> Mask:
+def _marked(vocabulary: Vocabulary, faces: Iterable[str]) -> Mask:
     """(tags,): the tags that name one of the `faces`, or lie in a branch of people."""
     known, branches = set(map(key, faces)), set(_BRANCHES.split())
-    return np.array(
-        [
-            key(leaf(tag)) in known or not branches.isdisjoint(levels(key(tag))[:-1])
-            for tag in vocabulary
-        ],
-        bool,
-    )
+    paths = [levels(key(tag)) for tag in vocabulary]
+    return np.array([path[-1] in known or not branches.isdisjoint(path[:-1]) for path in paths])
 
 
-def seem_people(
-    vocabulary: Vocabulary, kinds: NameKinds, embeddings: Floats, labels: Sparse, embedder: Embedder
+def find_people(
+    vocabulary: Vocabulary,
+    kinds: NameKinds,
+    faces: Iterable[str],
+    embeddings: Floats,
+    labels: Sparse,
+    embedder: Embedder,
 ) -> Mask:
-    """(tags,): the tags that could be a person's name, unless their examples show no people.
+    """(tags,): the tags that are marked as people, or that seem to be by their examples.
 
-    So `Max` is a person on portraits and a dog on dogs.
+    `Max` is a person on portraits and a dog on dogs. `Rose` is a person on portraits and a flower
+    on roses, and `People|Crowd` is no one's name once it has examples.
     """
     tagged = np.flatnonzero(np.diff(labels.indptr))
-    photos = embeddings[tagged].astype(np.float32)
+    photos, examples = embeddings[tagged].astype(np.float32), labels.sum(axis=0)
     level = views.name_level(photos, embedder.tags(starter_tags()))
-    has_people = views.name_odds(photos, embedder.tags(_SIGNS), level).max(axis=1) > 0
-    examples = labels.sum(axis=0)
-    peopled = has_people.astype(float) @ labels[tagged] >= 0.4 * examples
+    human, animal = (
+        views.name_odds(photos, embedder.tags(s), level).max(axis=1) for s in (_SIGNS, _ANIMALS)
+    )
+    peopled = (human > np.maximum(animal, 0)) @ labels[tagged].astype(float) >= 0.4 * examples
+
+    averaged = labels[tagged].T / examples.clip(1)[:, None]
+    names = embedder.tags(vocabulary.tags)
+    shown = views.paired_name_odds(averaged @ photos, names, averaged @ level) > -1.5
+    thing = (kinds.thing > 0.6) & (examples > 0)
     worded = np.array([not any(map(str.isdigit, leaf(tag))) for tag in vocabulary])
-    # The name of a thing is taken for a person's only if enough examples gainsay it.
-    namelike = (kinds.person > 0.35) | ((kinds.visible > 0.6) & (examples >= FEWEST_SHOOTS))
-    return np.asarray(worded & namelike & peopled)
+    seeming = worded & peopled & ((kinds.person > 0.35) | thing)
+    return np.asarray((_marked(vocabulary, faces) | seeming) & ~(thing & shown))

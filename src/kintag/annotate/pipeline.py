@@ -7,9 +7,10 @@ import numpy as np
 from scipy.special import logit
 
 from kintag.annotate.default import DefaultAnnotator
+from kintag.annotate.default.confidence import FEWEST_SHOOTS
 from kintag.annotate.events import Spread, spread_tags
 from kintag.annotate.name_kinds import name_kinds
-from kintag.annotate.people import named_as_people, seem_people
+from kintag.annotate.people import find_people
 from kintag.arrays import Floats, Mask, Sparse
 from kintag.collection.shoots import find_shoots
 from kintag.collection.table import Collection
@@ -22,6 +23,7 @@ from kintag.tags.vocabulary import Vocabulary
 _MAYBE = 0.5
 _LIKELY = 0.6
 _SURELY = 0.95
+_SEEN = 1.0
 
 
 @dataclass(frozen=True)
@@ -57,14 +59,12 @@ def annotate(
     """
     names = embedder.tags(vocabulary.tags, progress)
     kinds = name_kinds(names, embedder, progress)
-    people = named_as_people(vocabulary, faces)
+    people = find_people(vocabulary, kinds, faces, embeddings, labels, embedder)
     visible = (kinds.visible >= _LIKELY) & ~people
     model = DefaultAnnotator(names, embedder.tags(starter_tags(), progress), visible)
     shoots = find_shoots(collection, embeddings)
     scores = model.fit_decision_function(embeddings, labels, progress, shoots=shoots)
 
-    # A name that fits its examples is a thing's: `Rose` on roses, but not on portraits.
-    people |= seem_people(vocabulary, kinds, embeddings, labels, embedder) & ~model.named_
     # Nothing but its name speaks for a person without examples, and a name is no evidence.
     scores[:, people & (model.shoots_ == 0)] = np.finfo(scores.dtype).min
     # A year or a camera may go with certain subjects in the tagged photos, but only by accident.
@@ -74,7 +74,10 @@ def annotate(
     confident = scores >= thresholds
 
     circumstances = Circumstances.of(collection, embeddings, shoots)
-    occasions = ~people & (kinds.note < _MAYBE) & (kinds.person < _MAYBE)
+    # Time and place say nothing of a subject, which its name or its look across shoots gives away.
+    seen = (model.shoots_ >= FEWEST_SHOOTS) & (model.separation_ >= _SEEN)
+    subjects = (kinds.thing >= _MAYBE) | (seen & (kinds.occasion < _MAYBE))
+    occasions = ~people & ~subjects & (kinds.note < _MAYBE) & (kinds.person < _MAYBE)
     spread = [
         vote
         for vote in spread_tags(circumstances, labels, far=np.isinf(thresholds))

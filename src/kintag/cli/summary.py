@@ -39,24 +39,26 @@ def photo_line(path: str, tags: Sequence[str], photo: Photo | None = None) -> st
     return "  ".join(part for part in (path, "; ".join(tags), known and f"({known})") if part)
 
 
-def summary(tagging: Tagging, folder: Path, out: Path | None) -> Iterator[str]:
-    """The lines that end a run."""
+def summary(tagging: Tagging, folder: Path, options: list[str], out: Path | None) -> Iterator[str]:
+    """The lines that end a run, which had these other `options`."""
     yield from _totals(tagging)
     reports = sorted(tagging.tags, key=lambda report: (-report.suggested, -report.examples))
     if trusted := [report for report in reports if report.standing == "trusted"]:
         yield from ["", *_table(trusted)]
     yield ""
     # Of the hundreds of starter tags, only those that were suggested are of interest.
-    if not tagging.learned_from and len(reports) > _MANY:
-        reports = [report for report in reports if report.suggested]
+    if sum(not report.examples for report in reports) > _MANY:
+        reports = [report for report in reports if report.suggested or report.examples]
     for standing, title in _OTHERS.items():
         if names := [_counted(report) for report in reports if report.standing == standing]:
             yield f"{title}: {_first(names, _NAMES)}"
+    if tagging.learned_from and not any(report.suggested for report in reports):
+        yield "Until you have tagged more, --starter gives you everyday tags."
     if tagging.skipped:
         yield f"Skipped {count(len(tagging.skipped), 'file')}: {_first(list(tagging.skipped), 3)}"
     if not tagging.learned_from:
         yield from ["", SAVE_YOUR_TAGS]
-    yield from ["", *_next_steps(shlex.quote(str(folder)), reports, out)]
+    yield from ["", *_next_steps(str(folder), options, reports, out)]
 
 
 def _totals(tagging: Tagging) -> Iterator[str]:
@@ -87,9 +89,11 @@ def _table(reports: Sequence[TagReport]) -> Iterator[str]:
 
 
 def _counted(report: TagReport) -> str:
-    """A tag with its number of suggestions or, if it has none, of examples."""
-    number = report.suggested or report.examples
-    return f"{report.tag} ({number:,})" if number else report.tag
+    if report.suggested:
+        return f"{report.tag} ({report.suggested:,})"
+    if report.standing == "needs examples":
+        return f"{report.tag} (has {count(report.shoots, 'shoot')})"
+    return report.tag
 
 
 def _first(names: Sequence[str], most: int) -> str:
@@ -97,10 +101,12 @@ def _first(names: Sequence[str], most: int) -> str:
     return ", ".join(names[:most]) + more
 
 
-def _next_steps(folder: str, reports: Sequence[TagReport], out: Path | None) -> Iterator[str]:
+def _next_steps(
+    folder: str, options: list[str], reports: Sequence[TagReport], out: Path | None
+) -> Iterator[str]:
     if out:
         yield f"Wrote {out}."
     yield "Next:"
     if not out:
-        yield f"  kintag tag {folder} --out suggestions.csv"
-    yield f"  kintag search {folder} {shlex.quote(reports[0].tag if reports else 'a sunny day')}"
+        yield f"  kintag tag {shlex.join([folder, *options])} --out suggestions.csv"
+    yield f"  kintag search {shlex.join([folder, reports[0].tag if reports else 'a sunny day'])}"

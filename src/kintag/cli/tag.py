@@ -27,6 +27,9 @@ def tag(
     column: Annotated[
         str, typer.Option(metavar="NAME", help="The column of tags in that table.")
     ] = "tags",
+    starter: Annotated[
+        bool, typer.Option("--starter", help="Add some hundreds of everyday tags.")
+    ] = False,
     never: Annotated[
         Path | None,
         typer.Option(
@@ -51,11 +54,20 @@ def tag(
     from kintag.tags.tag_list import read_tag_list
 
     added = read_tag_list(tags) if tags else []
-    ruled_out = read_tag_list(never) if never else None
+    ruled_out = read_tag_list(never, may_be_empty=True) if never else None
     with progress_bars() as progress:
-        tagging = kintag.Library(photos, quality).tag(
-            added, learn_from=learn_from, column=column, never=ruled_out, top=top, progress=progress
+        library = kintag.Library(photos, quality)
+        tagging = library.tag(
+            added,
+            learn_from=learn_from,
+            column=column,
+            starter=starter,
+            never=ruled_out,
+            top=top,
+            progress=progress,
         )
+    if library.root != library.folder:
+        warn(f"This folder is part of the library in {library.root}, and learns from all of it.")
     _report(tagging, out)
     if as_json:
         tagged = {
@@ -73,7 +85,12 @@ def tag(
             ),
             "",
         )
-    show(*summary(tagging, photos, out))
+    given: dict[str, object] = {"--tags": tags, "--learn-from": learn_from, "--top": top}
+    given["--column"] = None if column == "tags" else column
+    again = [str(part) for flag in given.items() if flag[1] for part in flag] + [
+        "--starter"
+    ] * starter
+    show(*summary(tagging, photos, again, out))
 
 
 def list_photos(photos: Photos, out: Out = None, as_json: Json = False) -> None:

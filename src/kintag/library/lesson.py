@@ -75,6 +75,7 @@ def _borrow(
         cause = next((f" {path}: {cause}." for path, cause in result.skipped.items()), "")
         raise KintagError(f"{source} has no readable photo with tags to learn from.{cause}")
     found.skipped_elsewhere |= {str(path): cause for path, cause in result.skipped.items()}
+    own = {found.root / entry.path: set(entry.metadata.tags) for entry in found.entries}
     return [
         Entry(
             str(path),
@@ -88,5 +89,5 @@ def _borrow(
             digest=result.digests[path],
         )
         for path, (row, tags) in tagged.items()
-        if path in result.digests
+        if path in result.digests and own.get(path) != set(tags)
     ]

@@ -3,6 +3,8 @@
 import os
 import shutil
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from filelock import FileLock
 from kintag import folders
 from kintag.errors import KintagError
 from kintag.library.index import Index
+from kintag.library.view import View
 from kintag.photos.find import is_walked
 
 _SAMPLE = 25
@@ -26,10 +29,6 @@ class Location:
     def index(self) -> Index:
         """Open the index."""
         return Index(self.store / "index.sqlite")
-
-    def prefix(self, folder: Path) -> str:
-        """What the paths of the photos in `folder` start with."""
-        return "".join(f"{name}/" for name in folder.relative_to(self.root).parts)
 
     def fits(self, root: Path) -> bool:
         """Whether most of a sample of the library's photos lie under `root` now."""
@@ -50,12 +49,10 @@ class Location:
 
 def locate(folder: Path) -> Location:
     """The library that holds `folder`: a known one, perhaps mounted elsewhere, or a new one."""
-    libraries = folders.home() / "libraries"
-    libraries.mkdir(parents=True, exist_ok=True)
-    with FileLock(libraries / "lock"):
-        files = sorted(libraries.glob("*/root"))
-        known = [Location(file.parent, Path(os.fsdecode(file.read_bytes()))) for file in files]
-        roots = [*(r for r in reversed(folder.parents) if is_walked(folder, r)), folder]
+    if str(folder) != str(folder).encode(errors="replace").decode():
+        raise KintagError(f"The name of {folder} is not valid Unicode. Rename it.")
+    with _libraries() as (libraries, known):
+        roots = [folder, *(above for above in folder.parents if is_walked(folder, above))]
         here = [library for root in roots for library in known if library.root == root]
         if at_home := next((library for library in here if library.fits(library.root)), None):
             return at_home
@@ -67,24 +64,38 @@ def locate(folder: Path) -> Location:
             return here[0]
         store = libraries / uuid.uuid4().hex
         store.mkdir()
-        inner = [library for library in known if is_walked(library.root, folder)]
-        for library in inner:
-            _take_over(library, Location(store, folder))
-        outer = Location(store, folder).moved_to(folder)
-        for library in inner:
-            shutil.rmtree(library.store)
-        return outer
+        return Location(store, folder).moved_to(folder)
 
 
-def _take_over(inner: Location, outer: Location) -> None:
-    """Copy what is known of a subfolder that has been a library of its own."""
-    old, new = inner.index(), outer.index()
-    prefix = outer.prefix(inner.root)
-    entries = list(old.entries().values())
-    moved = (replace(entry, path=prefix + entry.path, id=None) for entry in entries)
-    new.store(zip(moved, old.readings(entries), strict=True))
-    new.remember("quality", new.setting("quality") or old.setting("quality"))
-    new.remember("never", new.setting("never", []) + old.setting("never", []))
+def take_over(outer: Location, folder: Path) -> None:
+    """Make the libraries below `folder` part of `outer`, with all that is known of them."""
+    with _libraries() as (_, known):
+        for inner in (library for library in known if is_walked(library.root, folder)):
+            old, new = inner.index(), outer.index()
+            prefix = View(outer.root, inner.root).prefix
+            entries = list(old.entries().values())
+            moved = (replace(entry, path=prefix + entry.path, id=None) for entry in entries)
+            new.store(zip(moved, old.readings(entries), strict=True))
+            new.remember("quality", new.setting("quality") or old.setting("quality"))
+            new.remember("never", new.setting("never", []) + old.setting("never", []))
+            shutil.rmtree(inner.store)
+
+
+@contextmanager
+def _libraries() -> Iterator[tuple[Path, list[Location]]]:
+    """The folder of all libraries, and those in it, which no other process changes meanwhile."""
+    libraries = folders.home() / "libraries"
+    try:
+        libraries.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(libraries / "lock").acquire()
+    except OSError as error:
+        raise KintagError(
+            f"Cannot keep an index in {libraries}: {error.strerror}. "
+            "Set KINTAG_HOME to a folder that you can write to."
+        ) from error
+    with lock:
+        files = sorted(libraries.glob("*/root"))
+        yield libraries, [Location(f.parent, Path(os.fsdecode(f.read_bytes()))) for f in files]
 
 
 def _size(path: Path) -> int | None:

@@ -41,20 +41,30 @@ def parse_query(terms: Sequence[str | Path], tags: Iterable[str], folder: Path) 
     def is_tag(text: str) -> bool:
         return any(_branch(text) in branch for branch in branches)
 
-    query = Query([], [], [])
+    def parts(text: str) -> list[str]:
+        """`text` cut into as few pieces as make tags of them."""
+        for pieces in ([text], text.split(","), text.split("+"), text.split()):
+            if all(map(is_tag, pieces)):
+                return pieces
+        return text.split(",") if any(map(is_tag, text.split(","))) else [text]
+
+    query, words = Query([], [], []), []
     for term in terms:
         text = os.fspath(term).strip()
-        file = next((f for f in (Path(text), folder / text) if os.path.isfile(f)), None)  # noqa: PTH113
         if isinstance(term, Path) or (suffix_of(text) in PHOTO_SUFFIXES and not is_tag(text)):
+            file = next(filter(Path.is_file, [Path(text).expanduser(), folder / text]), None)
             if not file:
                 raise KintagError(f"There is no photo {text}.")
             query.photos.append(file)
-        elif tidy(text):
-            readings = [text], text.split(","), text.split("+"), text.split()
-            if named := next((parts for parts in readings if all(map(is_tag, parts))), None):
-                query.tags.extend(named)
-            else:
-                query.texts.append(text)
+        else:
+            words.append(text.encode(errors="replace").decode())
+    # A shell hands over a phrase that was not quoted word by word.
+    if any(" " in word for word in words) or all(map(is_tag, words)):
+        pieces = [piece for word in words for piece in parts(word)]
+    else:
+        pieces = parts(" ".join(words))
+    for piece in filter(tidy, pieces):
+        (query.tags if is_tag(piece) else query.texts).append(piece)
     if query == Query([], [], []):
         raise KintagError("Give a tag, some words or a photo to search for.")
     return query

@@ -10,6 +10,7 @@ from kintag.collection.table import Collection
 from kintag.library.index import Entry
 from kintag.library.locate import locate
 from kintag.library.scan import scan
+from kintag.library.view import View
 from kintag.progress import Progress, silent
 
 
@@ -20,8 +21,8 @@ def open_collection(path: Path, progress: Progress = silent) -> Collection:
     folder = path.resolve()
     library = locate(folder)
     found = scan(library.root, library.index(), progress)
-    prefix = library.prefix(folder)
-    return as_collection(found.root, [e for e in found.entries if e.path.startswith(prefix)])
+    rows = View(library.root, folder).rows(found.entries)
+    return as_collection(found.root, [found.entries[row] for row in rows])
 
 
 def as_collection(root: Path, entries: Sequence[Entry]) -> Collection:

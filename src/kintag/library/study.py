@@ -16,7 +16,7 @@ from kintag.library.lesson import Lesson
 from kintag.library.results import Standing, TagReport
 from kintag.library.sources import as_collection
 from kintag.progress import Progress
-from kintag.tags.hierarchy import ancestors
+from kintag.tags.hierarchy import ancestors, leaf
 from kintag.tags.vocabulary import Vocabulary
 
 _ENOUGH_SHOOTS = 15
@@ -27,7 +27,8 @@ def study(lesson: Lesson, embedder: Embedder, progress: Progress) -> Knowledge:
     """Learn from all of the lesson's photos, and keep the results for the library's own."""
     said = [entry.metadata for entry in lesson.entries]
     used = Vocabulary(chain.from_iterable(photo.tags for photo in said))
-    vocabulary = Vocabulary([*used, *(name for name in lesson.names if name not in used)])
+    spoken = Vocabulary([*used, *map(leaf, used)])
+    vocabulary = Vocabulary([*used, *(name for name in lesson.names if name not in spoken)])
     # A photo of `Animals|Dog` is one of `Animals` too, wherever that is a tag in its own right.
     labels = vocabulary.encode([[*p.tags, *chain(*map(ancestors, p.tags))] for p in said])
     found = annotate(
@@ -70,13 +71,13 @@ def _report(found: Annotation, column: int, tag: str, examples: int, event: bool
         standing = "person"
     elif found.notes[column]:
         standing = "not visible"
-    elif earned and shoots < FEWEST_SHOOTS:
-        standing = "event" if event else "by name"
-    elif earned and (model.recall_[column] > 0 or found.confident[:, column].any()):
+    elif earned and shoots >= FEWEST_SHOOTS and model.recall_[column] > 0:
         precision, recall = _share(model.precision_[column]), _share(model.recall_[column])
         return TagReport(tag, "trusted", examples, shoots, precision, recall)
     elif event:
         standing = "event"
+    elif earned and (not examples or found.confident[:, column].any()):
+        standing = "by name"
     elif shoots >= _ENOUGH_SHOOTS and model.separation_[column] < LEAST_SEPARATION:
         standing = "not visible"
     return TagReport(tag, standing, examples, shoots)

@@ -37,7 +37,6 @@ def suggestions(
         path = key(tag)
         return [columns[name] for name in (path, leaf(path), *ancestors(path)) if name in columns]
 
-    above = [[columns[name] for name in ancestors(path) if name in columns] for path in columns]
     scores = np.asarray(knowledge.scores)
     confident = defaultdict(list)
     for row, column in knowledge.confident:
@@ -45,8 +44,9 @@ def suggestions(
     for row, tags in photos.items():
         needless = left_out.union(*map(implied, tags))
         if top is None:
-            # A more exact suggestion makes those above it redundant.
-            needless.update(*(above[column] for column in confident[row] if column not in left_out))
+            # A more exact suggestion makes those that it implies redundant.
+            exact = (column for column in confident[row] if column not in left_out)
+            needless.update(other for c in exact for other in implied(names[c]) if other != c)
             candidates = confident[row]
         else:
             count = min(top + len(needless), len(names))

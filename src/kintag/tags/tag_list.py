@@ -15,7 +15,7 @@ MAX_TAG_LENGTH = 1000
 _TAB_WIDTH = 4
 
 
-def read_tag_list(path: Path) -> list[str]:
+def read_tag_list(path: Path, *, may_be_empty: bool = False) -> list[str]:
     """The distinct tags in the file, tidy and in its order.
 
     An indented line lies under the last line that is indented less. `{Synonyms}` are left out, and
@@ -25,7 +25,7 @@ def read_tag_list(path: Path) -> list[str]:
         tags: dict[str, str] = {}
         for tag in _parse(_read_text(path).splitlines()):
             tags.setdefault(key(tag), tag)
-        if not tags:
+        if not (tags or may_be_empty):
             raise KintagError("it holds no tags. Write one tag a line")
     except (OSError, KintagError) as error:
         cause = (error.strerror or "").lower() if isinstance(error, OSError) else error

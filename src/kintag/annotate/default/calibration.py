@@ -12,6 +12,8 @@ from kintag.arrays import Floats, Integers, Mask
 
 USUAL_COMPLETENESS = 0.8
 """What is assumed of a user until their tags show otherwise."""
+LEAST_COMPLETE = 0.6
+"""A tag that is not named is taken to be at least this complete."""
 
 _UNTRIED = 1.3
 """Log-odds taken off a name without examples, which may also fit its look-alikes."""
@@ -37,8 +39,10 @@ def calibrate(held_out: HeldOut, habit: float | None) -> Calibration:
     weights = held_out.weights(labels) * held_out.judged(labels)
     examples = ((labels > 0) * weights).sum(axis=1)
     fitting = _name_fits(held_out, (labels > 0) * weights)
-    named = fitting & held_out.visible
-    floor = np.where(named, 0.02, np.clip(0.9 * (habit or USUAL_COMPLETENESS), 0.6, 0.9))
+    # `Daisy` on three dogs is no flower, however few three examples are.
+    best = np.max(held_out.views[:, NAME], axis=1, where=labels > 0, initial=-np.inf)
+    named = fitting & held_out.visible & ((examples == 0) | (best + held_out.means[:, NAME] > -1))
+    floor = np.where(named, 0.02, np.clip(0.9 * (habit or USUAL_COMPLETENESS), LEAST_COMPLETE, 0.9))
     share = (examples + 0.1) / (weights.sum(axis=1) + 10)
     prior = _prior(held_out, fitting, named, share, habit)
     # Examples from one shoot repeat each other, so all photos count for less in proportion.

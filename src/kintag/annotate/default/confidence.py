@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from kintag.annotate.default.calibration import Calibration
+from kintag.annotate.default.calibration import LEAST_COMPLETE, Calibration
 from kintag.annotate.default.held_out import HeldOut
-from kintag.arrays import Floats, Integers, Mask
+from kintag.arrays import Floats, Mask
 
 LEAST_CHANCE = 0.7
 """The weakest confident suggestion is this likely, which makes about nine in ten right."""
@@ -16,7 +16,7 @@ FEWEST_SHOOTS = 3
 LEAST_SEPARATION = 1.4
 """Its examples must also score this many standard deviations above the other photos."""
 
-_LEAST_PRECISION = 0.8
+_LEAST_PRECISION = 0.83
 _CAUTION = 0.8
 """Standard errors of the log-odds by which a suggestion must clear `LEAST_CHANCE`."""
 
@@ -52,12 +52,17 @@ def confidence(held_out: HeldOut, found: Calibration) -> Confidence:
             separation = _separation(scores, has, weight)
         above = scores >= threshold
         precision = expit(scores[above]).mean() if above.any() else np.nan
-        if not found.named[tag]:
-            hits = held_out.examples.shoots[has & above]
-            seen = _hit_rate(hits, weight[has & above].sum(), weight[above & judged[tag]].sum())
-            precision = min(precision, seen / found.completeness[tag])
-            if not (precision >= _LEAST_PRECISION and separation >= LEAST_SEPARATION):
-                threshold = np.inf
+        suggested = weight[above & judged[tag]].sum()
+        # A sparing user's tags would make any precision look low, so they cannot check it.
+        if suggested and found.completeness[tag] >= LEAST_COMPLETE:
+            seen = weight[has & above].sum() / suggested / found.completeness[tag]
+            precision = min(precision, seen)
+        hits = len(np.unique(held_out.examples.shoots[has & above]))
+        proven = hits >= FEWEST_SHOOTS and precision >= _LEAST_PRECISION
+        if not (found.named[tag] or (proven and separation >= LEAST_SEPARATION)):
+            threshold = np.inf
+        # The threshold was fitted to these very examples, so few of them promise little.
+        precision = (hits * precision + 4 * LEAST_CHANCE) / (hits + 4)
         rows.append((threshold, precision, recall, separation))
     return Confidence(*np.array(rows).T)
 
@@ -98,9 +103,3 @@ def _separation(scores: Floats, has: Mask, weights: Floats) -> float:
     mean = np.average(scores[has], weights=weights[has])
     variance = np.average((scores[has] - mean) ** 2, weights=weights[has])
     return float((mean - middle) / np.sqrt((variance + below) / 2 + 1e-9))
-
-
-def _hit_rate(shoots: Integers, hits: float, suggested: float) -> float:
-    """The share of held-out suggestions that had the tag, shrunk for the few `shoots` behind it."""
-    count = len(np.unique(shoots))
-    return hits / suggested * count / (count + 0.3) if count >= FEWEST_SHOOTS else 0.0

@@ -58,6 +58,11 @@ def name_odds(embeddings: Floats, names: Floats, level: Floats) -> Floats:
     return _TEMPERATURE * (embeddings @ names.T) - level
 
 
+def paired_name_odds(embeddings: Floats, names: Floats, level: Floats) -> Floats:
+    """The same (photos,) for each photo and the name in its own row."""
+    return np.asarray(_TEMPERATURE * (embeddings * names).sum(axis=1) - level[:, 0])
+
+
 def _kernel(x: Floats, landmarks: Floats) -> Floats:
     exponent = x @ landmarks.T
     exponent *= 2
