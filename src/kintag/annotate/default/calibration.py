@@ -41,7 +41,7 @@ def calibrate(held_out: HeldOut, habit: float | None) -> Calibration:
     fitting = _name_fits(held_out, (labels > 0) * weights)
     # `Daisy` on three dogs is no flower, however few three examples are.
     best = np.max(held_out.views[:, NAME], axis=1, where=labels > 0, initial=-np.inf)
-    named = fitting & held_out.visible & ((examples == 0) | (best + held_out.means[:, NAME] > -1))
+    named = fitting & held_out.visible & ((examples == 0) | (best + held_out.means[:, NAME] > 0))
     floor = np.where(named, 0.02, np.clip(0.9 * (habit or USUAL_COMPLETENESS), LEAST_COMPLETE, 0.9))
     share = (examples + 0.1) / (weights.sum(axis=1) + 10)
     prior = _prior(held_out, fitting, named, share, habit)
