@@ -155,7 +155,7 @@ class DefaultAnnotator(Annotator):
         self.centre_ = X.sum(axis=0) / max(1, len(X))
         self.scale_ = float(np.linalg.norm(X - self.centre_) / np.sqrt(max(1, len(X)))) or 1.0
         x = (X - self.centre_) / self.scale_
-        most = self.n_landmarks or int(np.clip(1e6 / np.sqrt(len(x) + 1), 4096, 8192))
+        most = self.n_landmarks or int(np.clip(1.2e8 / (len(x) + 1), 4096, 8192))
         count = min(most, np.count_nonzero(examples.tagged) + _BACKDROP_LANDMARKS)
         self.landmarks_ = x[np.argsort(random.exponential(size=len(x)) / examples.weights)[:count]]
         given = examples.labels.astype(np.float32), examples.weights, examples.shoots

@@ -37,15 +37,15 @@ def fit_ridge(
     """
     blocks = _whole_shoots(shoots)
     root = np.sqrt(weights, dtype=np.float32)[:, None]
-    gram = penalty.astype(np.float64)
+    gram = np.array(penalty.T, np.float64, order="F")
     moments = np.zeros((len(gram), targets.shape[1]), np.float32)
     for rows in blocks:
         x = features(rows) * root[rows]
-        gram += x.T @ x
+        gram += linalg.blas.ssyrk(1, x.T)  # The upper triangle, which is all that is read.
         moments += (targets[rows].T @ (x * root[rows])).T
     # Copies of one photo make the system singular to single precision.
     gram[np.diag_indices_from(gram)] *= 1 + 1e-5
-    factor = linalg.cholesky(gram.T, overwrite_a=True, check_finite=False).astype(np.float32)
+    factor = linalg.cholesky(gram, overwrite_a=True, check_finite=False).astype(np.float32)
     del gram
     coefficients = np.ascontiguousarray(linalg.cho_solve((factor, False), moments))
 
