@@ -45,3 +45,14 @@ def test_finds_near_duplicates_among_thousands():
     found = np.array(shoots(4000, vectors / np.linalg.norm(vectors, axis=1, keepdims=True)))
     assert (found[:2000] == found[2000:]).mean() > 0.98
     assert len(set(found[:2000])) == 2000
+
+
+def test_dates_set_look_alikes_apart_but_not_copies():
+    vectors = np.vstack([[1, 0, 0, 0], [0.97, 0.243, 0, 0], [1, 0, 0, 0], np.eye(4)[1:]])
+    assert shoots(6, vectors)[:3] == [0, 0, 0]
+    assert shoots(6, vectors, taken=at(range(0, 600, 100)))[:3] == [0, 1, 0]
+
+
+def test_photos_that_all_look_alike_are_not_one_shoot():
+    vectors = np.column_stack([np.full(30, 0.985), 0.173 * np.eye(30)])
+    assert len(set(shoots(30, vectors))) == 30

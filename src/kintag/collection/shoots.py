@@ -7,7 +7,7 @@ import polars as pl
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from kintag.arrays import Floats, Integers
+from kintag.arrays import Floats, Integers, Mask
 from kintag.collection.table import Collection
 
 GAP_HOURS = 4
@@ -16,6 +16,8 @@ SMALL_FOLDER = 200
 """A leaf folder with no more photos than this is one shoot, as far as they have no dates."""
 NEAR_DUPLICATE = 0.96
 """The cosine of two embeddings from which their photos count as the same picture."""
+COPY = 0.995
+"""The same for two photos whose dates set them apart."""
 
 _TREES = 6
 _LEAF = 1024
@@ -26,7 +28,8 @@ def find_shoots(collection: Collection, embeddings: Floats | None = None) -> Int
     photos = collection.photos.with_row_index("row")
     pairs = [_close_in_time(photos), _in_one_small_folder(photos)]
     if embeddings is not None:
-        pairs += _near_duplicates(embeddings)
+        dated = photos.with_columns(_column(photos, "taken", pl.Datetime))["taken"].is_not_null()
+        pairs += _near_duplicates(embeddings, dated.to_numpy())
     first, second = np.concatenate(pairs, axis=1)
     links = sparse.coo_array((np.ones(len(first), bool), (first, second)), (len(photos),) * 2)
     return np.asarray(connected_components(links, directed=False)[1])
@@ -70,13 +73,16 @@ def _in_one_small_folder(photos: pl.DataFrame) -> Integers:
     return _chain(undated.sort("folder"), folder == folder.shift())
 
 
-def _near_duplicates(embeddings: Floats) -> Iterator[Integers]:
+def _near_duplicates(embeddings: Floats, dated: Mask) -> Iterator[Integers]:
     """Pairs (2, pairs) that link near-duplicates, compared within the leaves of random trees."""
     random = np.random.default_rng(0)
+    # Where all photos look alike, as scans or drawings do, duplicates must be closer still.
+    mean = embeddings.sum(axis=0, dtype=np.float32) / max(1, len(embeddings))
+    least = np.clip(1 - (1 - mean @ mean) / 5, NEAR_DUPLICATE, COPY)
     for _ in range(_TREES if len(embeddings) > _LEAF else 1):
         for rows in _leaves(embeddings, random):
             vectors = embeddings[rows].astype(np.float32)
-            near = vectors @ vectors.T >= NEAR_DUPLICATE
+            near = vectors @ vectors.T >= np.where(dated[rows, None] & dated[rows], COPY, least)
             groups = connected_components(sparse.csr_array(near), directed=False)[1]
             firsts = np.unique(groups, return_index=True)[1]
             yield np.array([rows, rows[firsts[groups]]])
