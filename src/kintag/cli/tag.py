@@ -87,9 +87,9 @@ def tag(
         )
     given: dict[str, object] = {"--tags": tags, "--learn-from": learn_from, "--top": top}
     given["--column"] = None if column == "tags" else column
-    again = [str(part) for flag in given.items() if flag[1] for part in flag] + [
-        "--starter"
-    ] * starter
+    again = [part for flag, value in given.items() if value for part in (flag, str(value))]
+    if starter:
+        again.append("--starter")
     show(*summary(tagging, photos, again, out))
 
 

@@ -25,18 +25,14 @@ _LEAF = 1024
 
 def find_shoots(collection: Collection, embeddings: Floats | None = None) -> Integers:
     """Number each photo's shoot (photos,). With `embeddings`, near-duplicates share one."""
-    photos = collection.photos.with_row_index("row")
+    taken, user = collection.column("taken", pl.Datetime), collection.column("user", pl.String)
+    photos = collection.photos.with_columns(taken, user).with_row_index("row")
     pairs = [_close_in_time(photos), _in_one_small_folder(photos)]
     if embeddings is not None:
-        dated = photos.with_columns(_column(photos, "taken", pl.Datetime))["taken"].is_not_null()
-        pairs += _near_duplicates(embeddings, dated.to_numpy())
+        pairs += _near_duplicates(embeddings, taken.is_not_null().to_numpy())
     first, second = np.concatenate(pairs, axis=1)
     links = sparse.coo_array((np.ones(len(first), bool), (first, second)), (len(photos),) * 2)
     return np.asarray(connected_components(links, directed=False)[1])
-
-
-def _column(photos: pl.DataFrame, name: str, dtype: type[pl.DataType]) -> pl.Expr:
-    return pl.col(name) if name in photos.columns else pl.lit(None, dtype).alias(name)
 
 
 def _chain(photos: pl.DataFrame, continues: pl.Expr) -> Integers:
@@ -46,9 +42,6 @@ def _chain(photos: pl.DataFrame, continues: pl.Expr) -> Integers:
 
 
 def _close_in_time(photos: pl.DataFrame) -> Integers:
-    photos = photos.with_columns(
-        _column(photos, "taken", pl.Datetime), _column(photos, "user", pl.String)
-    )
     user, taken = pl.col("user"), pl.col("taken")
     soon = taken.diff() <= pl.duration(hours=GAP_HOURS)
     return _chain(
@@ -59,7 +52,6 @@ def _close_in_time(photos: pl.DataFrame) -> Integers:
 def _in_one_small_folder(photos: pl.DataFrame) -> Integers:
     folder = pl.col("folder")
     photos = photos.with_columns(
-        _column(photos, "taken", pl.Datetime),
         folder=pl.col("path").str.replace_all("\\", "/", literal=True).str.replace("[^/]*$", ""),
     )
     names = photos["folder"].drop_nulls().unique().sort().to_list()

@@ -18,7 +18,7 @@ def given_split(collection: Collection) -> tuple[Mask, Mask] | None:
 
     Validation photos are the test photos where there are no others, and are otherwise unused.
     """
-    splits = collection.photos.get_column("split", default=pl.Series(dtype=pl.String)).fill_null("")
+    splits = collection.column("split", pl.String).fill_null("")
     train, validation, test = ((splits == s).to_numpy() for s in ("train", "validation", "test"))
     if not (train | validation | test).any():
         return None
@@ -31,7 +31,7 @@ def independent_groups(collection: Collection, shoots: Integers) -> tuple[Intege
     Photographers repeat their subjects and their tags, so where there are enough of them to divide,
     all of one user's photos are a group.
     """
-    users = collection.photos.get_column("user", default=pl.Series(dtype=pl.String))
+    users = collection.column("user", pl.String)
     if users.drop_nulls().n_unique() < _FEWEST_USERS:
         return shoots, "shoot"
     numbers = users.rank("dense").cast(pl.Int64) + int(shoots.max())

@@ -29,6 +29,11 @@ class Collection:
     def __getitem__(self, chosen: Mask) -> "Collection":
         return Collection(self.photos.filter(chosen))
 
+    def column(self, name: str, dtype: type[pl.DataType]) -> pl.Series:
+        """One of the columns that a collection may lack, which is then all null."""
+        unknown = pl.Series(name, dtype=dtype).extend_constant(None, len(self))
+        return self.photos.get_column(name, default=unknown)
+
     def tags(self, column: str = "tags") -> list[list[str] | None]:
         """Each photo's tidy tags in `column`, or None where they are unknown."""
         name = find_column(self.photos.columns, column)

@@ -11,7 +11,6 @@ from kintag.arrays import Mask, Sparse
 from kintag.collection.splits import sample
 from kintag.collection.table import Collection
 from kintag.errors import KintagError
-from kintag.tags.hierarchy import ancestors
 from kintag.tags.spelling import key
 from kintag.tags.vocabulary import Vocabulary
 
@@ -56,7 +55,9 @@ class Task:
 
     def truth(self) -> Mask:
         """(test photos, scored tags)"""
-        return np.asarray(_encode(self.scored, _of(self.true, self.test)).toarray(), bool)
+        return np.asarray(
+            self.scored.encode_with_ancestors(_of(self.true, self.test)).toarray(), bool
+        )
 
     def labels(self, min_photos: int = 1) -> tuple[Vocabulary, Sparse]:
         """The tags to learn, and the training photos' labels (photos, tags).
@@ -67,7 +68,7 @@ class Task:
         photos = _of(self.taught, self.train)
         others = [tag for tag in _common(photos, min_photos) if tag not in self.scored]
         vocabulary = Vocabulary([*self.scored, *others[:MOST_UNSCORED_TAGS]])
-        return vocabulary, _encode(vocabulary, photos)
+        return vocabulary, vocabulary.encode_with_ancestors(photos)
 
 
 def read_tags(collection: Collection, protocol: Protocol) -> tuple[TagLists, TagLists]:
@@ -140,11 +141,6 @@ def _common(photos: Iterable[Sequence[str]], min_photos: int) -> list[str]:
     counts = Counter(map(key, tags))
     common = (tag for tag in Vocabulary(tags) if counts[key(tag)] >= min_photos)
     return sorted(common, key=lambda tag: -counts[key(tag)])
-
-
-def _encode(vocabulary: Vocabulary, photos: list[Sequence[str]]) -> Sparse:
-    """As in a library, a photo of `Animals|Dog` is one of `Animals` too."""
-    return vocabulary.encode([chain(tags, *map(ancestors, tags)) for tags in photos])
 
 
 def _of(tags: TagLists, photos: Mask) -> list[Sequence[str]]:

@@ -31,15 +31,10 @@ class Circumstances:
     @classmethod
     def of(cls, collection: Collection, embeddings: Floats, shoots: Integers) -> "Circumstances":
         """Those of a collection's photos."""
-        known = pl.concat(
-            [
-                collection.photos,
-                pl.DataFrame(schema={"taken": pl.Datetime, "lat": float, "lon": float}),
-            ],
-            how="diagonal_relaxed",
-        )
-        hours = known["taken"].dt.epoch("s").cast(float).to_numpy()[:, None] / 3600
-        lat, lon = np.radians(known.select("lat", "lon").to_numpy().astype(float)).T
+        seconds = collection.column("taken", pl.Datetime).dt.epoch("s")
+        hours = seconds.cast(float).to_numpy()[:, None] / 3600
+        degrees = (collection.column(name, pl.Float64).cast(float) for name in ("lat", "lon"))
+        lat, lon = (np.radians(column.to_numpy()) for column in degrees)
         points = np.column_stack(
             [np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)]
         )

@@ -39,7 +39,8 @@ def parse_query(terms: Sequence[str | Path], tags: Iterable[str], folder: Path) 
     branches = [_branch(tag) for tag in set(tags)]
 
     def is_tag(text: str) -> bool:
-        return any(_branch(text) in branch for branch in branches)
+        wanted = _branch(text)
+        return any(wanted in branch for branch in branches)
 
     def parts(text: str) -> list[str]:
         """`text` cut into as few pieces as make tags of them."""

@@ -16,7 +16,7 @@ from kintag.library.lesson import Lesson
 from kintag.library.results import Standing, TagReport
 from kintag.library.sources import as_collection
 from kintag.progress import Progress
-from kintag.tags.hierarchy import ancestors, leaf
+from kintag.tags.hierarchy import leaf
 from kintag.tags.vocabulary import Vocabulary
 
 _ENOUGH_SHOOTS = 15
@@ -29,8 +29,7 @@ def study(lesson: Lesson, embedder: Embedder, progress: Progress) -> Knowledge:
     used = Vocabulary(chain.from_iterable(photo.tags for photo in said))
     spoken = Vocabulary([*used, *map(leaf, used)])
     vocabulary = Vocabulary([*used, *(name for name in lesson.names if name not in spoken)])
-    # A photo of `Animals|Dog` is one of `Animals` too, wherever that is a tag in its own right.
-    labels = vocabulary.encode([[*p.tags, *chain(*map(ancestors, p.tags))] for p in said])
+    labels = vocabulary.encode_with_ancestors([photo.tags for photo in said])
     found = annotate(
         _collection(lesson),
         cache_of(embedder).get(entry.digest or b"" for entry in lesson.entries),

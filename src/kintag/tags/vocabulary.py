@@ -1,11 +1,13 @@
 """A fixed list of tags, and photos' tags as a sparse matrix over it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
 
 from kintag.arrays import Sparse
+from kintag.tags.hierarchy import ancestors
 from kintag.tags.spelling import commonest_spellings, key
 
 
@@ -43,3 +45,7 @@ class Vocabulary:
             np.array(ends, np.int32),
         )
         return sparse.csr_array(parts, shape=(len(photos), len(self)))
+
+    def encode_with_ancestors(self, photos: Sequence[Sequence[str]]) -> Sparse:
+        """The same, where a photo of `Animals|Dog` is one of `Animals` too, if that is a tag."""
+        return self.encode([chain(tags, *map(ancestors, tags)) for tags in photos])

@@ -36,7 +36,7 @@ def calibrate(held_out: HeldOut, habit: float | None) -> Calibration:
     from other dogs. Only the name says which, so only a named tag may be found very incomplete.
     """
     labels = held_out.labels
-    weights = held_out.weights(labels) * held_out.judged(labels)
+    weights = held_out.weights * held_out.judged
     examples = ((labels > 0) * weights).sum(axis=1)
     fitting = _name_fits(held_out, (labels > 0) * weights)
     # `Daisy` on three dogs is no flower, however few three examples are.

@@ -35,8 +35,7 @@ class Confidence(NamedTuple):
 
 def confidence(held_out: HeldOut, found: Calibration) -> Confidence:
     """Set each tag's threshold on the log-odds, and estimate how it will do."""
-    labels = held_out.labels
-    weights, judged = held_out.weights(labels), held_out.judged(labels)
+    labels, weights, judged = held_out.labels, held_out.weights, held_out.judged
     rows = []
     for tag, views in enumerate(held_out.views):
         mean, covariance = found.belief.mean[tag, :-1], found.belief.covariance[tag, :-1, :-1]

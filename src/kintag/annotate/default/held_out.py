@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -56,7 +57,7 @@ class HeldOut:
         weights = weights / self.spreads
         return weights, intercepts - (weights * self.means).sum(axis=1)
 
-    @property
+    @cached_property
     def labels(self) -> Integers:
         """(tags, photos)"""
         return np.asarray(self.examples.labels[:, self.tags].T.toarray(order="C"))
@@ -66,17 +67,19 @@ class HeldOut:
         """(tags,)"""
         return self.examples.evidence[self.tags]
 
-    def weights(self, labels: Integers) -> Floats:
+    @cached_property
+    def weights(self) -> Floats:
         """(tags, photos). Untagged photos count against a tag only if nothing else does."""
         tagged = self.examples.weights * self.examples.tagged
         backdrop = ~self.examples.tagged / max(1, int((~self.examples.tagged).sum()))
-        examples, others = (labels > 0) @ tagged, (labels <= 0) @ tagged
+        examples, others = (self.labels > 0) @ tagged, (self.labels <= 0) @ tagged
         lacking = np.clip(_FEWEST_OTHERS - others, 0, 2 * examples)
         return np.asarray(tagged + lacking[:, None] * backdrop, np.float32)
 
-    def judged(self, labels: Integers) -> Mask:
+    @cached_property
+    def judged(self) -> Mask:
         """(tags, photos): all but the untagged photos that outscore a typical example."""
-        smooth, has = self.views[:, SMOOTH], labels > 0
+        smooth, has = self.views[:, SMOOTH], self.labels > 0
         typical = (smooth * has).sum(axis=1) / has.sum(axis=1).clip(1)
         return np.asarray(self.examples.tagged | (smooth < typical[:, None]))
 
