@@ -2,4 +2,4 @@
 
 from kintag.extras import require
 
-require("research", "Reproducing a paper", "cv2", "jinja2", "matplotlib")
+require("research", "Reproducing a paper", "cv2", "matplotlib")
