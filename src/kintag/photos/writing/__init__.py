@@ -1,0 +1,1 @@
+"""Keywords into sidecars and photos, changing nothing else, and back out again."""
