@@ -1,0 +1,97 @@
+"""Aspects, the groups of one photo's tags that say the same thing, and the file that holds them.
+
+The file is JSON Lines, a line a photo:
+`{"format": 1, "id": "p1", "aspects": [["nyc", "newyork"], ["taxi"]], "source": "crowd"}`.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from kintag.collection.read import naming
+from kintag.drafts import drafting
+from kintag.errors import KintagError
+from kintag.tags.encoding import decode_text
+from kintag.tags.spelling import key, tidy
+
+FORMAT = 1
+MAX_BYTES = 1 << 30
+
+Source = Literal["crowd", "automatic"]
+
+_EXAMPLE = '{"id": "p1", "aspects": [["nyc", "newyork"], ["taxi"]]}'
+
+
+@dataclass(frozen=True)
+class Aspects:
+    """One photo's tags in groups, and whether people or a program grouped them."""
+
+    groups: list[list[str]]
+    source: Source = "crowd"
+
+
+def write_aspects(path: Path, aspects: Mapping[str, Aspects]) -> None:
+    """Store each photo's aspects under its id."""
+    with drafting(path) as draft, draft.open("w", encoding="utf-8") as file:
+        for photo, found in aspects.items():
+            line = {"format": FORMAT, "id": photo, "aspects": found.groups, "source": found.source}
+            file.write(json.dumps(line, ensure_ascii=False) + "\n")
+
+
+def read_aspects(path: Path) -> dict[str, Aspects]:
+    """Each photo's aspects, by its id. A line without a `source` counts as people's work."""
+    aspects: dict[str, Aspects] = {}
+    with naming(path):
+        for number, line in enumerate(_text(path).split("\n"), 1):
+            try:
+                if line.strip():
+                    photo, found = _parse(line)
+                    if aspects.setdefault(photo, found) != found:
+                        raise KintagError(f"gives the photo {photo!r} other aspects than before.")
+            except KintagError as error:
+                raise KintagError(f"Line {number} {error}") from None
+        if not aspects:
+            raise KintagError(f"It holds no aspects. Write a line a photo, like {_EXAMPLE}.")
+    return aspects
+
+
+def _text(path: Path) -> str:
+    if not path.is_file():
+        raise KintagError("There is no such file.")
+    if path.stat().st_size > MAX_BYTES:
+        raise KintagError(f"It is over the limit of {MAX_BYTES >> 30} GB.")
+    text = decode_text(path.read_bytes(), ("utf_8", "utf_16", "cp1252"))
+    if text is None:
+        raise KintagError("It is not text. Save it as JSON Lines in UTF-8.")
+    return text
+
+
+def _parse(line: str) -> tuple[str, Aspects]:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        record = None
+    match record:
+        case {"format": version} if version != FORMAT:
+            raise KintagError(
+                f"has format {version}, and this Kintag reads {FORMAT}. Upgrade Kintag."
+            )
+        case {"source": source} if source not in get_args(Source):
+            raise KintagError(f"has the source {source!r}, which should be crowd or automatic.")
+        case {"id": str() | int() as photo, "aspects": list() as groups}:
+            return str(photo), Aspects(_groups(groups), record.get("source", "crowd"))
+    raise KintagError(f"should be JSON like {_EXAMPLE}.")
+
+
+def _groups(written: list[Any]) -> list[list[str]]:
+    if not all(isinstance(g, list) and all(isinstance(t, str | int) for t in g) for g in written):
+        raise KintagError(f"should have its aspects as lists of tags, like {_EXAMPLE}.")
+    groups = [[tidied for tag in group if (tidied := tidy(str(tag)))] for group in written]
+    homes: dict[str, int] = {}
+    for number, group in enumerate(groups):
+        for tag in group:
+            if homes.setdefault(key(tag), number) != number:
+                raise KintagError(f"has {tag!r} in two aspects. Give each tag one.")
+    return list(filter(None, groups))
