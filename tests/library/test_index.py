@@ -129,7 +129,7 @@ def test_leaves_an_index_that_it_cannot_use_untouched(root, kintag_home, tmp_pat
     tags(root)
     (index,) = kintag_home.glob("libraries/*/index.sqlite")
     with closing(sqlite3.connect(index)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 99")
     if fault == "damaged":
         index.write_bytes(b"rubbish" * 999)
     before = index.read_bytes()

@@ -25,7 +25,7 @@ def explanation(
     examples = [
         entry
         for entry in entries
-        if any(wanted in (path, *ancestors(path)) for path in map(key, entry.metadata.tags))
+        if any(wanted in (path, *ancestors(path)) for path in map(key, entry.tags))
     ]
     vectors = cache_of(embedder).get(entry.digest or b"" for entry in [entries[row], *examples])
     likest = np.argsort(-(vectors[1:].astype(np.float32) @ vectors[0]))[:_SHOWN]

@@ -1,4 +1,4 @@
-"""The SQLite file that remembers a library's photos and settings."""
+"""The SQLite file that remembers a library's photos, settings and decisions."""
 
 import json
 import sqlite3
@@ -11,9 +11,11 @@ from typing import Any
 
 from kintag.errors import KintagError
 from kintag.photos.metadata import Metadata
+from kintag.tags.spelling import key
 
-FORMAT = 1
+FORMAT = 2
 
+# Each format so far only adds tables, so the same script creates an index and migrates one.
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -27,6 +29,15 @@ CREATE TABLE IF NOT EXISTS photos (
     digest BLOB,
     damage TEXT
 );
+CREATE TABLE IF NOT EXISTS steps (id INTEGER PRIMARY KEY AUTOINCREMENT, at TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS decisions (
+    id INTEGER PRIMARY KEY,
+    step INTEGER NOT NULL REFERENCES steps,
+    photo INTEGER NOT NULL REFERENCES photos,
+    tag TEXT NOT NULL,
+    has INTEGER NOT NULL
+);
+CREATE INDEX IF NOT EXISTS decisions_by_photo ON decisions (photo);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
@@ -49,6 +60,26 @@ class Entry:
     """What decoding found wrong."""
     present: bool = True
     id: int | None = None
+    decided: dict[str, tuple[str, bool]] = field(default_factory=dict)
+    """By its key, each tag that the user decided on, and whether the photo has it."""
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """The tags in its files, with the decisions applied, in the order of their keys."""
+        if not self.decided:
+            return self.metadata.tags
+        verdicts = {key(tag): (tag, True) for tag in self.metadata.tags} | self.decided
+        return tuple(tag for _, (tag, has) in sorted(verdicts.items()) if has)
+
+    @property
+    def rejected(self) -> tuple[str, ...]:
+        """The tags that the user rejected or removed."""
+        return tuple(tag for tag, has in self.decided.values() if not has)
+
+    def decide(self, tag: str, has: bool) -> None:
+        """Apply a decision, in memory only."""
+        # A new dictionary, as other threads may be reading the old one.
+        self.decided = self.decided | {key(tag): (tag, has)}
 
 
 class Index:
@@ -56,35 +87,35 @@ class Index:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with self._transaction() as db:
+        with self.transaction() as db:
             version = db.execute("PRAGMA user_version").fetchone()[0]
             if version > FORMAT:
                 raise KintagError(
                     f"The index {path} has format {version}, from a newer Kintag. "
                     "Upgrade to open it."
                 )
-            if version == 0:
+            if version < FORMAT:
                 db.executescript(_SCHEMA)
 
     def setting(self, name: str, default: Any = None) -> Any:
         """The value last given to `remember`."""
-        with self._transaction() as db:
+        with self.transaction() as db:
             row = db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
         return json.loads(row[0]) if row else default
 
     def remember(self, name: str, value: Any) -> None:
         """Keep a setting that JSON can hold."""
-        with self._transaction() as db:
+        with self.transaction() as db:
             db.execute("REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
 
     def entries(self) -> dict[str, Entry]:
         """Every photo by its path, the absent ones included."""
-        with self._transaction() as db:
+        with self.transaction() as db:
             rows = db.execute(
                 "SELECT path, files, metadata, digest, damage, present, id FROM photos"
             )
-            return {
-                path: Entry(
+            entries = {
+                id: Entry(
                     path,
                     json.loads(files),
                     _metadata(json.loads(merged)),
@@ -95,10 +126,13 @@ class Index:
                 )
                 for path, files, merged, digest, damage, present, id in rows
             }
+            for id, tag, has in db.execute("SELECT photo, tag, has FROM decisions ORDER BY id"):
+                entries[id].decide(tag, bool(has))
+        return {entry.path: entry for entry in entries.values()}
 
     def sample(self, count: int) -> dict[str, int]:
         """The sizes of up to `count` present images, by path, from all over the library."""
-        with self._transaction() as db:
+        with self.transaction() as db:
             query = """SELECT path, files FROM photos WHERE present AND files != '{}'
                 ORDER BY id * 2654435761 % 65521 LIMIT ?"""
             rows = db.execute(query, [count]).fetchall()
@@ -106,14 +140,14 @@ class Index:
 
     def readings(self, entries: Iterable[Entry]) -> list[dict[str, Metadata]]:
         """For each photo, what each of its files said when it was last read."""
-        with self._transaction() as db:
+        with self.transaction() as db:
             query = "SELECT readings FROM photos WHERE id = ?"
             rows = [db.execute(query, [entry.id]).fetchone() or ["{}"] for entry in entries]
         return [{end: _metadata(said) for end, said in json.loads(row[0]).items()} for row in rows]
 
     def store(self, photos: Iterable[tuple[Entry, dict[str, Metadata]]]) -> None:
         """Add or replace photos, each with its files' readings. New entries get their `id`."""
-        with self._transaction() as db:
+        with self.transaction() as db:
             for entry, readings in photos:
                 texts = map(_json, (entry.files, entry.metadata, readings))
                 row = entry.id, entry.path, entry.present, *texts, entry.digest, entry.damage
@@ -123,14 +157,15 @@ class Index:
 
     def update(self, entries: Iterable[Entry]) -> None:
         """Save whether photos are present, and what decoding them gave."""
-        with self._transaction() as db:
+        with self.transaction() as db:
             db.executemany(
                 "UPDATE photos SET present = ?, digest = ?, damage = ? WHERE id = ?",
                 [(entry.present, entry.digest, entry.damage, entry.id) for entry in entries],
             )
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """A connection whose changes are all saved at the end of the block, or none is."""
         try:
             with closing(sqlite3.connect(self.path, timeout=60)) as db, db:
                 yield db

@@ -56,7 +56,7 @@ def make_lesson(found: Scan, extras: Extras, embedder: Embedder, progress: Progr
     borrowed = []
     if extras.learn_from:
         borrowed = _borrow(Path(extras.learn_from), extras.column, found, embedder, progress)
-    taught = any(entry.metadata.tags for entry in chain(found.entries, borrowed))
+    taught = any(entry.tags for entry in chain(found.entries, borrowed))
     names = extras.tags if taught or extras.tags else starter_tags()
     return Lesson(found.root, found.entries, borrowed, names)
 
@@ -75,7 +75,7 @@ def _borrow(
         cause = next((f" {path}: {cause}." for path, cause in result.skipped.items()), "")
         raise KintagError(f"{source} has no readable photo with tags to learn from.{cause}")
     found.skipped_elsewhere |= {str(path): cause for path, cause in result.skipped.items()}
-    own = {found.root / entry.path: set(entry.metadata.tags) for entry in found.entries}
+    own = {found.root / entry.path: set(entry.tags) for entry in found.entries}
     return [
         Entry(
             str(path),

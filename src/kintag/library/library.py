@@ -94,7 +94,7 @@ class Library:
         self._index.remember("extras", vars(extras))
 
         left_out = self._left_out(knowledge)
-        rows = {row: found.entries[row].metadata.tags for row in self._view.rows(found.entries)}
+        rows = {row: found.entries[row].tags for row in self._view.rows(found.entries)}
         confident = list(suggestions(knowledge, rows, left_out, None))
         shown = confident if top is None else suggestions(knowledge, rows, left_out, top)
         counts = Counter(suggestion.tag for suggestion in chain.from_iterable(confident))
@@ -102,7 +102,7 @@ class Library:
             replace(r, standing="never" if i in left_out else r.standing, suggested=counts[r.tag])
             for i, r in enumerate(knowledge.tags)
         ]
-        teachers = sum(bool(entry.metadata.tags) for entry in lesson.entries)
+        teachers = sum(bool(entry.tags) for entry in lesson.entries)
         listing = vars(self._view.listing(found, shown))
         return Tagging(**listing, tags=reports, learned_from=teachers, embedded=embedded)
 
@@ -119,7 +119,7 @@ class Library:
         def knowledge() -> Knowledge:
             return knowledge_of(lesson, self._location.store, embedder, progress)
 
-        tags = chain(lesson.names, *(entry.metadata.tags for entry in lesson.entries))
+        tags = chain(lesson.names, *(entry.tags for entry in lesson.entries))
         parsed = parse_query(query, tags, self.folder)
         scores = relevance(parsed, lesson.own, knowledge, embedder, progress)
         rows = np.array(self._view.rows(lesson.own))
@@ -141,7 +141,7 @@ class Library:
         if row is None:
             raise KintagError(f"{photo} is not one of the readable photos in {self.folder}.")
         knowledge = knowledge_of(lesson, self._location.store, embedder, progress)
-        tags = {row: lesson.own[row].metadata.tags}
+        tags = {row: lesson.own[row].tags}
         (suggested,) = suggestions(knowledge, tags, self._left_out(knowledge), top)
         found = (explanation(row, each, lesson, knowledge, embedder) for each in suggested)
         return [each._replace(photos=list(map(self._view.shown, each.photos))) for each in found]
@@ -160,7 +160,7 @@ class Library:
         """The photos of the folder, and the library's tagged ones, with their embeddings."""
         found = scan(self._location.root, self._index, progress)
         self._view.require_photos(found)
-        wanted = [e for e in found.entries if self._view.holds(e.path) or e.metadata.tags]
+        wanted = [e for e in found.entries if self._view.holds(e.path) or e.tags]
         computed = embed(found, wanted, self._index, embedder, progress)
         self._view.require_photos(found)
         return found, computed

@@ -106,7 +106,7 @@ def _by_tag(tag: str, entries: Sequence[Entry], knowledge: Knowledge) -> Floats:
     columns = [i for i, report in enumerate(knowledge.tags) if wanted in _branch(report.tag)]
     keys = {key(knowledge.tags[column].tag) for column in columns}
     odds = knowledge.scores[:, columns].max(axis=1, initial=-1e4).astype(np.float64)
-    has = [not keys.isdisjoint(map(key, entry.metadata.tags)) for entry in entries]
+    has = [not keys.isdisjoint(map(key, entry.tags)) for entry in entries]
     return np.where(has, 0.5 * _DOUBT * np.expm1(_log_chance(odds)), _log_chance(odds) - _DOUBT)
 
 

@@ -31,7 +31,7 @@ def as_collection(root: Path, entries: Sequence[Entry]) -> Collection:
     columns = [
         pl.Series("id", [entry.path for entry in entries], pl.String),
         pl.Series("path", [str(root / entry.path) for entry in entries], pl.String),
-        pl.Series("tags", [list(photo.tags) or None for photo in said], pl.List(pl.String)),
+        pl.Series("tags", [list(entry.tags) or None for entry in entries], pl.List(pl.String)),
         pl.Series("user", [photo.creator for photo in said], pl.String),
         pl.Series("taken", [photo.taken for photo in said], pl.Datetime),
         pl.Series("lat", [photo.lat for photo in said], pl.Float64),

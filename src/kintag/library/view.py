@@ -46,12 +46,12 @@ class View:
 
     def listing(self, found: Scan, suggestions: Iterable[tuple[Suggestion, ...]] = ()) -> Listing:
         """The folder's photos, with their `suggestions` if those are given in the same order."""
-        spellings = commonest_spellings(chain(*(entry.metadata.tags for entry in found.entries)))
+        spellings = commonest_spellings(chain(*(entry.tags for entry in found.entries)))
         remaining = iter(suggestions)
 
         def photo(entry: Entry) -> Photo:
             said = entry.metadata
-            tags = tuple(spellings[key(tag)] for tag in said.tags)
+            tags = tuple(spellings[key(tag)] for tag in entry.tags)
             facts = said.taken, said.lat, said.lon, said.creator
             return Photo(self.shown(entry.path), tags, *facts, next(remaining, ()))
 

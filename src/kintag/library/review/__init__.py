@@ -1,0 +1,1 @@
+"""Reviewing a library: what the review page shows and does."""
