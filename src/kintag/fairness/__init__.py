@@ -1,0 +1,1 @@
+"""Fair collections: auditing, crawling, building, and aspects."""
