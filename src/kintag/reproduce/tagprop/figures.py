@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from kintag.reports.charts import BLUE, GREEN, tidy
 from kintag.reproduce.tagprop import paper
 
-_BLUE, _GREEN = "#1f4e9c", "#2fa36b"
-_COMBINATIONS = {"learned": ("learned combination", _GREEN), "equal": ("equal sum", _BLUE)}
+_COMBINATIONS = {"learned": ("learned combination", GREEN), "equal": ("equal sum", BLUE)}
 _RANKS_SHOWN = 50
 
 
@@ -43,9 +43,9 @@ def rank_weights(gamma: Mapping[str, Sequence[float]]) -> Figure:
     figure = Figure((11, 6), layout="constrained")
     _draw_bars(figure.add_subplot(211), {n: sum(w) for n, w in gamma.items()}, "Total weight")
     by_rank, axes = np.sum(list(gamma.values()), axis=0)[:_RANKS_SHOWN], figure.add_subplot(212)
-    axes.bar(np.arange(len(by_rank)) + 1, by_rank, color=_BLUE)
+    axes.bar(np.arange(len(by_rank)) + 1, by_rank, color=BLUE)
     axes.set(xlabel="Rank", ylabel="Total weight", xmargin=0.01)
-    _tidy(axes)
+    tidy(axes)
     return figure
 
 
@@ -56,16 +56,10 @@ def _draw_curve(axes: Axes, curve: Mapping[str, Any], measure: str) -> None:
     axes.semilogx(curve["K"], percent, line, color=colour, label=label, markersize=3)
     axes.set_xticks(curve["K"], map(str, curve["K"]))
     axes.minorticks_off()
-    _tidy(axes)
+    tidy(axes)
 
 
 def _draw_bars(axes: Axes, values: Mapping[str, float], label: str) -> None:
-    axes.bar([name.replace("-", "\n") for name in values], list(values.values()), color=_BLUE)
+    axes.bar([name.replace("-", "\n") for name in values], list(values.values()), color=BLUE)
     axes.set(ylabel=label, xmargin=0.01)
-    _tidy(axes)
-
-
-def _tidy(axes: Axes) -> None:
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(axis="y", alpha=0.25)
-    axes.set_axisbelow(True)
+    tidy(axes)

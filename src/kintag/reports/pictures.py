@@ -16,7 +16,7 @@ def chart_address(figure: Figure) -> str:
     """`figure` as SVG. The same figure always gives the same bytes."""
     file = BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": "kintag"}):
-        figure.savefig(file, format="svg", metadata={"Date": None})
+        figure.savefig(file, format="svg", metadata={"Date": None}, transparent=True)
     return _address("image/svg+xml", file)
 
 
