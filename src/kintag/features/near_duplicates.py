@@ -22,8 +22,8 @@ from kintag.features.neighbours import search
 from kintag.progress import Progress, silent
 
 _CANDIDATES = 8
-_LEAST_LIKENESS = 0.65
-_LEAST_AGREEMENT = 0.85
+_LEAST_LIKENESS = 0.7
+_LEAST_AGREEMENT = 0.8
 _LEAST_CONTRAST = 1.0
 """The standard deviation, in grey levels, under which a photo shows nothing."""
 _CELLS = 4
@@ -38,7 +38,7 @@ def near_duplicates(paths: Sequence[Path], progress: Progress = silent) -> Integ
     into one group. A photo that is unreadable, or too flat or dark to tell, is alone in its group.
     """
     pictures = _Pictures.of(paths, progress)
-    centres = _centres(len(pictures.layouts), _pairs(pictures, progress), pictures.match)
+    _, centres = _join(pictures, progress)
     groups = len(centres) + np.arange(len(paths))
     usable = pictures.shown_by >= 0
     groups[usable] = centres[pictures.shown_by[usable]]
@@ -55,8 +55,8 @@ def near_duplicate_pairs(paths: Sequence[Path], progress: Progress = silent) -> 
     pictures = _Pictures.of(paths, progress)
     photos = np.flatnonzero(pictures.shown_by >= 0)
     identical = np.stack([pictures.firsts[pictures.shown_by[photos]], photos], axis=1)
-    pairs = np.concatenate([identical, pictures.firsts[_pairs(pictures, progress)]])
-    return np.unique(pairs[pairs[:, 0] != pairs[:, 1]], axis=0)
+    matched, _ = _join(pictures, progress)
+    return _distinct(np.concatenate([identical, pictures.firsts[matched]]))
 
 
 class _Miniatures:
@@ -137,23 +137,47 @@ def _layouts(pictures: Floats) -> Floats:
     return layouts
 
 
-def _pairs(pictures: _Pictures, progress: Progress) -> Integers:
-    """The pairs (pairs, 2) of pictures that match, among each one's nearest by layout."""
-    layouts, count = pictures.layouts, len(pictures.layouts)
-    if count < 2:
-        return np.empty((0, 2), np.intp)
-    near = search(Distances.among(layouts), None, _CANDIDATES, progress=progress).equal.indices
-    alike = np.stack([np.einsum("ij,ij->i", layouts, layouts[x]) for x in near.T], axis=1)
-    rows, ranks = np.nonzero(alike >= _LEAST_LIKENESS)
-    others = near[rows, ranks]
-    keys = np.unique(np.minimum(rows, others) * count + np.maximum(rows, others))
-    pairs = np.stack(np.divmod(keys, count), axis=1)
+def _join(pictures: _Pictures, progress: Progress) -> tuple[Integers, Integers]:
+    """The pairs (pairs, 2) of pictures that match, and each picture's centre (pictures,)."""
+    count = len(pictures.layouts)
+    centres = asked = known = np.arange(count)
+    pairs = np.empty((0, 2), np.intp)
+    while len(asked) and len(known) > 1:
+        before = len(pairs)
+        found = _confirmed(pictures, _candidates(pictures.layouts, asked, known, progress), progress)
+        pairs = _distinct(np.concatenate([pairs, found]))
+        if len(pairs) == before:
+            break
+        centres = _centres(count, pairs, pictures.match)
+        # In a crowd of copies all candidates are one's own, so its centre looks again, at centres.
+        sizes = np.bincount(centres)
+        asked, known = np.flatnonzero(sizes > _CANDIDATES), np.flatnonzero(sizes)
+    return pairs, centres
 
+
+def _candidates(layouts: Floats, asked: Integers, known: Integers, progress: Progress) -> Integers:
+    """Pairs (pairs, 2) of each picture that is `asked` about and the `known` ones most like it."""
+    wanted = layouts[asked]
+    others = None if len(asked) == len(known) else wanted
+    found = search(Distances.among(layouts[known]), others, _CANDIDATES, progress=progress)
+    near = known[found.equal.indices]
+    likeness = np.stack([np.einsum("ij,ij->i", wanted, layouts[rank]) for rank in near.T], axis=1)
+    rows, ranks = np.nonzero(likeness >= _LEAST_LIKENESS)
+    return _distinct(np.stack([asked[rows], near[rows, ranks]], axis=1))
+
+
+def _confirmed(pictures: _Pictures, pairs: Integers, progress: Progress) -> Integers:
     def confirm(block: slice) -> Integers:
         return pairs[block][pictures.match(pairs[block])]
 
-    confirmed = in_blocks(confirm, len(pairs), _BLOCK, "Checking look-alikes", progress)
-    return np.concatenate([pairs[:0], *confirmed])
+    blocks = in_blocks(confirm, len(pairs), _BLOCK, "Checking look-alikes", progress)
+    return np.concatenate([pairs[:0], *blocks])
+
+
+def _distinct(pairs: Integers) -> Integers:
+    """Each pair of two different numbers once, the lower first, in order."""
+    low, high = np.minimum(*pairs.T), np.maximum(*pairs.T)
+    return np.stack(np.divmod(np.unique((low << 32 | high)[low < high]), 1 << 32), axis=1)
 
 
 def _centres(count: int, pairs: Integers, match: Callable[[Integers], Mask]) -> Integers:
