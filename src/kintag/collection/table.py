@@ -5,11 +5,13 @@ from functools import cache
 
 import polars as pl
 
-from kintag.arrays import Mask
+from kintag.arrays import Mask, Sparse
 from kintag.collection.columns import find_column
-from kintag.collection.tag_cells import parse_tags
+from kintag.collection.labels import label_matrix
+from kintag.collection.tag_cells import tag_lists
 from kintag.errors import KintagError
 from kintag.tags.spelling import tidy
+from kintag.tags.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -36,12 +38,23 @@ class Collection:
 
     def tags(self, column: str = "tags") -> list[list[str] | None]:
         """Each photo's tidy tags in `column`, or None where they are unknown."""
+        tidied = cache(tidy)
+        return [
+            None if tags is None else list(dict.fromkeys(filter(None, map(tidied, tags))))
+            for tags in self.written_tags(column).to_list()
+        ]
+
+    def written_tags(self, column: str = "tags") -> pl.Series:
+        """Each photo's list of tags as they were written, or null where they are unknown."""
         name = find_column(self.photos.columns, column)
         if name is None:
             filled = [c.name for c in self.photos if c.null_count() < len(self)]
             raise KintagError(f"There is no column {column!r}. There are: {', '.join(filled)}.")
-        tidied = cache(tidy)
-        return [
-            None if tags is None else list(dict.fromkeys(filter(None, map(tidied, tags))))
-            for tags in parse_tags(self.photos[name])
-        ]
+        return tag_lists(self.photos[name])
+
+    def labels(self, column: str = "tags") -> tuple[Vocabulary, Sparse]:
+        """Every tag in `column`, and the labels (photos, tags): 1 where a photo has a tag.
+
+        This is the way to millions of photos. A photo whose tags are unknown has an empty row.
+        """
+        return label_matrix(self.written_tags(column))

@@ -11,7 +11,7 @@ from kintag.collection import cells
 from kintag.collection.columns import ID, PATH, column_key, find_column
 from kintag.collection.frames import read_frame
 from kintag.collection.table import Collection
-from kintag.collection.tag_cells import parse_tags
+from kintag.collection.tag_cells import tag_lists
 from kintag.errors import KintagError
 
 _SPLITS = {
@@ -25,7 +25,7 @@ def read_table(path: Path) -> Collection:
     """The collection in a CSV, TSV, JSON Lines or Parquet file."""
     frame = read_frame(path)
     folder = path.absolute().parent
-    known = {"id": _ids(frame), "path": pl.Series(dtype=pl.String), "tags": _tags(pl.Series())}
+    known = {"id": _ids(frame), "path": pl.Series(dtype=pl.String), "tags": tag_lists(pl.Series())}
     if column := find_column(frame.columns, *PATH):
         known["path"] = _paths(folder, frame[column])
     for name, (aliases, parse) in _COLUMNS.items():
@@ -62,10 +62,6 @@ def _paths(folder: Path, column: pl.Series) -> pl.Series:
     return pl.Series(paths, dtype=pl.String)
 
 
-def _tags(column: pl.Series) -> pl.Series:
-    return pl.Series(parse_tags(column), dtype=pl.List(pl.String))
-
-
 def _splits(column: pl.Series) -> pl.Series:
     written = cells.texts(column)
     words = written.str.normalize("NFKC").str.to_lowercase()
@@ -81,7 +77,7 @@ def _degrees(limit: int, column: pl.Series) -> pl.Series:
 
 
 _COLUMNS: dict[str, tuple[tuple[str, ...], Callable[[pl.Series], pl.Series]]] = {
-    "tags": (("keywords", "labels"), _tags),
+    "tags": (("keywords", "labels"), tag_lists),
     "split": ((), _splits),
     "user": (("user id", "owner", "photographer", "creator"), cells.names),
     "taken": (("date taken", "date time original"), cells.dates),

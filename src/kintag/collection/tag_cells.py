@@ -14,25 +14,40 @@ _ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|\d++"""
 _PRINTED_LIST = re.compile(rf"\[\s*+(?:(?:{_ITEM})[\s,]*+)*+\]")
 _BRACKETED = re.compile(r"\[([^\[\]]*+)\]")
 _QUOTED = r'(^|[,;\n]) *(?:"[^"]*")+'
+_NOT_PLAIN = r'^\[|["\n-\r\x1c-\x1e\x85\u2028\u2029]'
 _WORDS_IN_A_LONG_TAG = 4
 
 
 def parse_tags(column: pl.Series) -> list[list[str] | None]:
-    """The tags in each cell, or None where they are unknown.
+    """The tags in each cell, or None where they are unknown."""
+    return tag_lists(column).to_list()
+
+
+def tag_lists(column: pl.Series) -> pl.Series:
+    """The tags in each cell as a list, which is null where they are unknown.
 
     Text is a printed list, or tags between commas or semicolons. One separator holds for the whole
     column, so `Paris, France; Dog` keeps its comma. `|` never separates tags: it joins levels.
     """
     if column.dtype.is_nested():
         try:
-            return column.cast(pl.List(pl.String)).list.drop_nulls().to_list()
+            return column.cast(pl.List(pl.String)).list.drop_nulls()
         except pl.exceptions.PolarsError:
             raise _not_tags(column.name) from None
     cells = texts(column)
     if cells.str.contains(r'^\[?\s*\{\s*"').any():
         raise _not_tags(column.name)
     separator = _separator(cells.filter(~cells.str.contains(r"(?s)^\[.*\]$")))
-    return [None if cell is None else _split(cell, separator) for cell in cells]
+    # Polars splits the cells without quotes, brackets or line breaks, which are nearly all.
+    plain = cells.str.replace_all(f"[{separator};] *", ";").str.split(";")
+    rows = cells.str.contains(_NOT_PLAIN).arg_true()
+    if rows.is_empty():
+        return plain
+    split = pl.Series([_split(cell, separator) for cell in cells[rows]], dtype=plain.dtype)
+    order = pl.int_range(len(cells), eager=True).scatter(
+        rows, range(len(cells), len(cells) + len(rows))
+    )
+    return plain.append(split)[order]
 
 
 def _not_tags(name: str) -> KintagError:

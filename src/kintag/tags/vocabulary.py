@@ -12,7 +12,10 @@ from kintag.tags.spelling import commonest_spellings, key
 
 
 class Vocabulary:
-    """Distinct tags in the order of their keys, each in its commonest spelling."""
+    """Distinct tags in the order of their keys, each in its commonest spelling.
+
+    `tags` may repeat, or be a mapping from each spelling to its count.
+    """
 
     def __init__(self, tags: Iterable[str]) -> None:
         spellings = commonest_spellings(tags)

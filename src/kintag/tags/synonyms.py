@@ -1,0 +1,180 @@
+"""Which tags say the same thing: spellings, plurals, and synonyms by WordNet.
+
+The fair-collections paper (section 3.2) pairs words that share a synset, and has an assessor strike
+out pairs like cat and guy. Here a pair is merged if the two words' likeliest meanings are also the
+same or next to each other. Weaker pairs are only offered.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, product
+from math import sqrt
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from kintag.arrays import Integers
+from kintag.tags.hierarchy import SEPARATOR, leaf
+from kintag.tags.meanings import THINGS, is_named_place, meanings, word_of
+from kintag.tags.spelling import key, squeeze
+from kintag.tags.wordnet import wordnet
+
+Kind = Literal["spelling", "plural", "abbreviation", "synonym", "parent"]
+
+TAGS_A_PROPOSAL = 4
+FEWEST_PROPOSALS = 10
+_LEAST_STRENGTH = 0.02
+_PARENT_WEIGHT = 0.5
+_SHORTEST_STEM = 4
+
+
+class Pair(NamedTuple):
+    """Two tags that may say the same thing. `first` came first among the tags."""
+
+    first: str
+    second: str
+    kind: Kind
+    strength: float
+    """From 0 to 1."""
+    merge: bool
+    """The default verdict. The other pairs are only offered."""
+
+
+def synonym_pairs(tags: Sequence[str]) -> list[Pair]:
+    """The pairs to merge and then the pairs to offer, best first, for distinct tags.
+
+    Give the commonest tags first: a group gathers round its first tag. Offers stop at one pair for
+    every four tags.
+    """
+    merged, offered = _judge(tags)
+    room = max(len(tags) // TAGS_A_PROPOSAL, FEWEST_PROPOSALS) - len(merged)
+    return merged + offered[: max(room, 0)]
+
+
+def synonym_groups(tags: Sequence[str]) -> Integers:
+    """A number for each tag, counted from 0, which the tags that are merged by default share."""
+    places = {tag: place for place, tag in enumerate(tags)}
+    heads = np.array([places[tag] for tag in tags], np.int64)
+    for pair in _judge(tags)[0]:
+        heads[places[pair.second]] = places[pair.first]
+    while (heads != heads[heads]).any():
+        heads = heads[heads]
+    return np.unique(heads, return_inverse=True)[1]
+
+
+def _judge(tags: Sequence[str]) -> tuple[list[Pair], list[Pair]]:
+    """The pairs to merge, in which no tag is second twice, and all others worth offering."""
+    tag_of: dict[str, str] = {}
+    merged = []
+    for tag in dict.fromkeys(tags):
+        first = tag_of.setdefault(word_of(tag), tag)
+        if first != tag:
+            alike = squeeze(leaf(first)) == squeeze(leaf(tag))
+            merged.append(Pair(first, tag, "spelling" if alike else "plural", 1.0, True))
+    # Words join only while each heads its group. So a word with two meanings cannot bridge two
+    # groups, and the heads that remain have no pair left to merge.
+    heads: dict[str, str] = {}
+    links = _links(list(tag_of))
+    offered = []
+    for link in links:
+        if link.merge and link.first not in heads and link.second not in heads:
+            heads[link.second] = link.first
+            merged.append(link._replace(first=tag_of[link.first], second=tag_of[link.second]))
+    seen = set()
+    for link in links:
+        groups = frozenset((_head(link.first, heads), _head(link.second, heads)))
+        first, second = tag_of[link.first], tag_of[link.second]
+        if len(groups) == 2 and groups not in seen and not _nested(first, second):
+            seen.add(groups)
+            offered.append(link._replace(first=first, second=second, merge=False))
+    return merged, offered
+
+
+def _head(word: str, heads: dict[str, str]) -> str:
+    while word in heads:
+        word = heads[word]
+    return word
+
+
+def _nested(*tags: str) -> bool:
+    outer, inner = sorted(map(key, tags), key=len)
+    return inner.startswith(outer + SEPARATOR)
+
+
+def _links(words: list[str]) -> list[Pair]:
+    """The best reason to pair any two of `words`, strongest first."""
+    places = {word: place for place, word in enumerate(words)}
+    nouns = [word for word in words if word in wordnet()]
+    chances: dict[int, dict[str, float]] = defaultdict(dict)
+    for noun in nouns:
+        for sense, chance in meanings(noun):
+            chances[sense.synset][noun] = chance
+    found = [
+        *_synonyms(chances),
+        *_parents(chances),
+        *_abbreviations(nouns, places),
+        *_doubtful_plurals(places),
+    ]
+    best: dict[tuple[str, str], Pair] = {}
+    for link in sorted(found, key=lambda link: (not link.merge, -link.strength)):
+        first, second = sorted(link[:2], key=places.__getitem__)
+        if first != second and (link.merge or link.strength >= _LEAST_STRENGTH):
+            best.setdefault((first, second), link._replace(first=first, second=second))
+    return list(best.values())
+
+
+def _synonyms(chances: dict[int, dict[str, float]]) -> Iterator[Pair]:
+    """Words that share synsets. The strength is the overlap of their meanings' chances."""
+    overlaps: dict[tuple[str, str], float] = defaultdict(float)
+    for words in chances.values():
+        for first, second in combinations(words, 2):
+            overlaps[first, second] += sqrt(words[first] * words[second])
+    for (first, second), overlap in overlaps.items():
+        yield Pair(first, second, "synonym", min(overlap, 1.0), _mean_the_same(first, second))
+
+
+def _mean_the_same(first: str, second: str) -> bool:
+    one, other = meanings(first)[0].sense, meanings(second)[0].sense
+    if one.synset == other.synset:
+        return True
+    if one.is_proper or other.is_proper or not {one.category, other.category} <= THINGS:
+        return False
+    near = ({sense.synset, *wordnet().parents(sense.synset)} for sense in (one, other))
+    return bool(set.intersection(*near))
+
+
+def _parents(chances: dict[int, dict[str, float]]) -> Iterator[Pair]:
+    """Words of which one is a kind of the other, like lawn and field."""
+    for synset, children in chances.items():
+        for parent in wordnet().parents(synset):
+            above = chances.get(parent, {})
+            for child, word in product(children, above):
+                if not meanings(child)[0].sense.is_instance:
+                    strength = _PARENT_WEIGHT * sqrt(children[child] * above[word])
+                    yield Pair(word, child, "parent", strength, False)
+
+
+def _abbreviations(nouns: Iterable[str], words: dict[str, int]) -> Iterator[Pair]:
+    """Initials of a place's name. Two letters are too often something else to be merged."""
+    for noun in nouns:
+        sense = meanings(noun)[0].sense
+        for name in wordnet().words(sense.synset) if is_named_place(sense) else []:
+            letters = initials(name)
+            if len(letters) > 1 and letters in words and letters not in wordnet():
+                sure = len(letters) > 2
+                yield Pair(noun, letters, "abbreviation", 0.8 if sure else 0.3, sure)
+
+
+def _doubtful_plurals(words: dict[str, int]) -> Iterator[Pair]:
+    """Plurals with a meaning of their own, and words unknown to WordNet that differ by an s."""
+    for word in words:
+        if word.endswith("s") and not word.endswith("ss"):
+            stems = [word[:-1]] if len(word) > _SHORTEST_STEM else []
+            for stem in wordnet().base_forms(word) or stems:
+                if stem in words:
+                    yield Pair(stem, word, "plural", 0.6, False)
+
+
+def initials(name: str) -> str:
+    """The first letters of the words of `name`."""
+    return "".join(word[0] for word in name.split())
