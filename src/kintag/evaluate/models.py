@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from kintag.annotate.default.ridge import BLOCK
 from kintag.annotate.jec import JEC
 from kintag.annotate.pipeline import annotate
 from kintag.annotate.svm import TagSVM
@@ -17,6 +18,7 @@ from kintag.errors import KintagError
 from kintag.evaluate.choices import FeatureKind
 from kintag.evaluate.inputs import Inputs
 from kintag.evaluate.task import Task
+from kintag.features.blocks import in_blocks
 from kintag.features.feature_set import FeatureSet
 from kintag.features.neighbours import compare
 from kintag.progress import Progress
@@ -40,8 +42,15 @@ def default_scores(task: Task, inputs: Inputs, min_photos: int) -> tuple[Floats,
     given = task.collection[photos], inputs.embeddings(photos), labels, vocabulary
     found = annotate(*given, inputs.embedder, inputs.progress)
     columns = np.array([vocabulary.column(tag) for tag in task.scored])
-    cells = np.ix_(np.flatnonzero(task.test[photos]), columns)
-    return found.scores[cells].astype(np.float32), found.confident[cells]
+    rows = np.flatnonzero(task.test[photos])
+
+    def judge(part: slice) -> tuple[Floats, Mask]:
+        scores, confident, _ = found.judge(rows[part])
+        return scores[:, columns].astype(np.float32), confident[:, columns]
+
+    blocks = in_blocks(judge, len(rows), BLOCK, "Tagging photos", inputs.progress)
+    scores, confident = map(np.concatenate, zip(*blocks, strict=True))
+    return scores, confident
 
 
 def paper_scores(

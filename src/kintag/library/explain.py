@@ -2,33 +2,21 @@
 
 import numpy as np
 
-from kintag.features.embedding import Embedder
-from kintag.features.extract import cache_of
-from kintag.library.knowledge import Knowledge
-from kintag.library.lesson import Lesson
-from kintag.library.results import Explanation, Suggestion
-from kintag.tags.hierarchy import ancestors
+from kintag.library.catalog import Catalog, best_first
+from kintag.library.results import Grounds
 from kintag.tags.spelling import key
 
 _SHOWN = 3
+_MOST_COMPARED = 20_000
 
 
-def explanation(
-    row: int, suggestion: Suggestion, lesson: Lesson, knowledge: Knowledge, embedder: Embedder
-) -> Explanation:
-    """The neighbours that voted for a tag by time and place, or else its likest examples."""
-    entries = lesson.entries
-    for photo, column, *voters in knowledge.voters:
-        if photo == row and knowledge.tags[column].tag == suggestion.tag:
-            return Explanation(*suggestion, "time and place", [entries[v].path for v in voters])
-    wanted = key(suggestion.tag)
-    examples = [
-        entry
-        for entry in entries
-        if any(wanted in (path, *ancestors(path)) for path in map(key, entry.tags))
-    ]
-    vectors = cache_of(embedder).get(entry.digest or b"" for entry in [entries[row], *examples])
-    likest = np.argsort(-(vectors[1:].astype(np.float32) @ vectors[0]))[:_SHOWN]
-    return Explanation(
-        *suggestion, "likeness" if examples else "name", [examples[i].path for i in likest]
-    )
+def grounds_for(catalog: Catalog, row: int, tag: str) -> tuple[Grounds, list[int]]:
+    """The rows of the neighbours that voted for a tag by time and place, or its likest examples."""
+    knowledge = catalog.knowledge
+    if voters := knowledge.votes.get(row, {}).get(knowledge.columns.get(key(tag), -1)):
+        return "time and place", voters
+    examples = np.sort(np.fromiter(catalog.holders.get(key(tag), ()), np.intp))
+    examples = examples[:: 1 + len(examples) // _MOST_COMPARED]
+    likeness = catalog.products(catalog.vectors([row])[0], examples)
+    likest = examples[best_first(likeness, examples != row, _SHOWN)].tolist()
+    return "likeness" if likest else "name", likest

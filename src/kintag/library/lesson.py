@@ -14,6 +14,7 @@ from kintag.library.index import Entry
 from kintag.library.scan import Scan
 from kintag.photos.metadata import Metadata
 from kintag.progress import Progress
+from kintag.tags.spelling import key
 from kintag.tags.starter import starter_tags
 
 
@@ -46,19 +47,26 @@ class Lesson:
         digest = xxhash.xxh3_128(repr((context, len(self.own), list(self.names))).encode())
         for entry in self.entries:
             said = entry.metadata
-            facts = said.tags, said.people, str(said.taken), said.lat, said.lon, said.creator
-            digest.update(repr((entry.path, entry.digest, facts)).encode())
+            facts = said.people, str(said.taken), said.lat, said.lon, said.creator
+            photo = entry.path, entry.digest, entry.tags, entry.rejected, facts
+            digest.update(repr(photo).encode())
         return digest.hexdigest()
 
 
-def make_lesson(found: Scan, extras: Extras, embedder: Embedder, progress: Progress) -> Lesson:
-    """The lesson of the photos that were `found`. Without any tag it has the starter vocabulary."""
+def make_lesson(
+    found: Scan, extras: Extras, taught: Sequence[str], embedder: Embedder, progress: Progress
+) -> Lesson:
+    """The lesson of the photos that were `found`, with the names that were `taught` in review.
+
+    A library that came without any tag has the starter vocabulary, and keeps it through review.
+    """
     borrowed = []
     if extras.learn_from:
         borrowed = _borrow(Path(extras.learn_from), extras.column, found, embedder, progress)
-    taught = any(entry.tags for entry in chain(found.entries, borrowed))
-    names = extras.tags if taught or extras.tags else starter_tags()
-    return Lesson(found.root, found.entries, borrowed, names)
+    entries = chain(found.entries, borrowed)
+    tagged = any(key(tag) not in entry.decided for entry in entries for tag in entry.tags)
+    names = extras.tags if tagged or extras.tags else starter_tags()
+    return Lesson(found.root, found.entries, borrowed, [*names, *taught])
 
 
 def _borrow(

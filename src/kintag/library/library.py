@@ -1,35 +1,38 @@
-"""A folder of photos: list it, tag it, search it and ask why."""
+"""A folder of photos: list it, tag it, search it, review it and write its tags."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import chain
 from pathlib import Path
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from kintag.errors import KintagError
 from kintag.features.embedding import Embedder
 from kintag.features.quality import SIDES, Quality
-from kintag.library.explain import explanation
-from kintag.library.knowledge import Knowledge, knowledge_of
-from kintag.library.lesson import Extras, Lesson, make_lesson
+from kintag.library.catalog import Catalog, best_first
+from kintag.library.explain import grounds_for
+from kintag.library.lesson import Extras, make_lesson
 from kintag.library.locate import locate, take_over
 from kintag.library.results import Explanation, Hit, Listing, Tagging
 from kintag.library.scan import Scan, embed, scan
-from kintag.library.search import parse_query, relevance
-from kintag.library.suggest import forbidden, suggestions
+from kintag.library.search import chance_of, parse_query, relevance
+from kintag.library.suggest import Suggester
 from kintag.library.view import View
+from kintag.library.writing.results import Application, Writing
 from kintag.progress import Progress, silent
 from kintag.tags.spelling import tidy
 from kintag.tags.starter import starter_tags
 
+if TYPE_CHECKING:
+    from kintag.library.review.review import Review
+    from kintag.library.writing.writer import Writer
+
 
 class Library:
-    """The photos in `folder`. Every call first catches up with the files, and changes none of them.
+    """The photos in `folder`. Every call first catches up with the files.
 
+    Only `write` and `undo` change any of them.
     A subfolder of a known library uses that library's index and learns from all of its tags.
     `quality` is `best` unless another was given before: the library remembers it.
     """
@@ -87,22 +90,19 @@ class Library:
         take_over(self._location, self.folder)
         if never is not None:
             self._index.remember("never", _tag_list(never))
-        embedder = Embedder(self.quality)
-        found, embedded = self._embedded(embedder, progress)
-        lesson = make_lesson(found, extras, embedder, progress)
-        knowledge = knowledge_of(lesson, self._location.store, embedder, progress)
+        catalog, found, embedded = self._catalog(extras, progress)
+        rows = self._view.rows(found.entries)
+        suggester = self._suggester(catalog, rows, top)
         self._index.remember("extras", vars(extras))
 
-        left_out = self._left_out(knowledge)
-        rows = {row: found.entries[row].tags for row in self._view.rows(found.entries)}
-        confident = list(suggestions(knowledge, rows, left_out, None))
-        shown = confident if top is None else suggestions(knowledge, rows, left_out, top)
+        confident = [suggester.confident(row, found.entries[row]) for row in rows]
+        shown = [suggester.best(row, found.entries[row], top) for row in rows] if top else confident
         counts = Counter(suggestion.tag for suggestion in chain.from_iterable(confident))
         reports = [
-            replace(r, standing="never" if i in left_out else r.standing, suggested=counts[r.tag])
-            for i, r in enumerate(knowledge.tags)
+            replace(r, standing=suggester.standing(column), suggested=counts[r.tag])
+            for column, r in enumerate(catalog.knowledge.tags)
         ]
-        teachers = sum(bool(entry.tags) for entry in lesson.entries)
+        teachers = sum(bool(entry.tags) for entry in catalog.entries)
         listing = vars(self._view.listing(found, shown))
         return Tagging(**listing, tags=reports, learned_from=teachers, embedded=embedded)
 
@@ -112,21 +112,14 @@ class Library:
         A term is a tag, several tags separated by commas, free text, or the path of a photo.
         """
         _check_top(top)
-        embedder = Embedder(self.quality)
-        lesson = self._last_lesson(embedder, progress)
-
-        @cache
-        def knowledge() -> Knowledge:
-            return knowledge_of(lesson, self._location.store, embedder, progress)
-
-        tags = chain(lesson.names, *(entry.tags for entry in lesson.entries))
-        parsed = parse_query(query, tags, self.folder)
-        scores = relevance(parsed, lesson.own, knowledge, embedder, progress)
-        rows = np.array(self._view.rows(lesson.own))
-        best = rows[np.argsort(-scores[rows], kind="stable")]
+        catalog = self._last_catalog(progress)
+        parsed = parse_query(query, chain(catalog.lesson.names, catalog.holders), self.folder)
+        scores = relevance(parsed, catalog, lambda path: catalog.knowledge.odds(path))
         examples = {path.resolve() for path in parsed.photos}
-        paths = (self._view.shown(lesson.own[row].path) for row in best[: top + len(examples)])
-        hits = map(Hit, paths, (float(f"{math.exp(score):.6g}") for score in scores[best]))
+        hits = [
+            Hit(self._view.shown(catalog.entries[row].path), chance_of(scores[row]))
+            for row in best_first(scores, catalog.in_folder, top + len(examples))
+        ]
         return [hit for hit in hits if self.folder / hit.path not in examples][:top]
 
     def explain(
@@ -134,36 +127,96 @@ class Library:
     ) -> list[Explanation]:
         """A photo's suggestions, as `tag` gives them, with the tagged photos behind each."""
         _check_top(top)
-        embedder = Embedder(self.quality)
-        lesson = self._last_lesson(embedder, progress)
-        rows = {lesson.root / entry.path: row for row, entry in enumerate(lesson.own)}
-        row = rows.get(self.folder / photo, rows.get(Path(photo).expanduser().resolve()))
+        catalog = self._last_catalog(progress)
+        rows = {entry.path: row for row, entry in enumerate(catalog.lesson.own)}
+        files = self.folder / photo, Path(photo).expanduser().resolve()
+        paths = (f.relative_to(self.root).as_posix() for f in files if f.is_relative_to(self.root))
+        row = next((rows[path] for path in paths if path in rows), None)
         if row is None:
             raise KintagError(f"{photo} is not one of the readable photos in {self.folder}.")
-        knowledge = knowledge_of(lesson, self._location.store, embedder, progress)
-        tags = {row: lesson.own[row].tags}
-        (suggested,) = suggestions(knowledge, tags, self._left_out(knowledge), top)
-        found = (explanation(row, each, lesson, knowledge, embedder) for each in suggested)
-        return [each._replace(photos=list(map(self._view.shown, each.photos))) for each in found]
+        suggester, entry = self._suggester(catalog, [row], top), catalog.entries[row]
+        explanations = []
+        for each in suggester.best(row, entry, top) if top else suggester.confident(row, entry):
+            grounds, others = grounds_for(catalog, row, each.tag)
+            shown = [self._view.shown(catalog.entries[other].path) for other in others]
+            explanations.append(Explanation(*each, grounds, shown))
+        return explanations
 
-    def _left_out(self, knowledge: Knowledge) -> set[int]:
-        return forbidden([r.tag for r in knowledge.tags], self._index.setting("never", []))
+    def review(self) -> "Review":
+        """The library held in memory, to make decisions and to ask many questions quickly."""
+        from kintag.library.review.review import Review
 
-    def _last_lesson(self, embedder: Embedder, progress: Progress) -> Lesson:
+        take_over(self._location, self.folder)
+        return Review(self._last_catalog, self._index, self._writer)
+
+    def write(
+        self,
+        *,
+        reviewed: bool = False,
+        embed: bool = False,
+        application: Application | None = None,
+        dry_run: bool = False,
+        progress: Progress = silent,
+    ) -> Writing:
+        """Write the folder's decisions and confident suggestions into sidecars.
+
+        `reviewed` leaves the suggestions out, and `embed` writes into the photos themselves. New
+        sidecars are named for the `application`, or else for the one that the library shows.
+        """
+        take_over(self._location, self.folder)
+        suggested = None
+        if not reviewed:
+            catalog = self._last_catalog(progress)
+            suggester = self._suggester(catalog, [], None)
+            suggested = {
+                entry.id or 0: [each.tag for each in suggester.confident(row, entry)]
+                for row, entry in enumerate(catalog.lesson.own)
+                if catalog.in_folder[row]
+            }
+        return self._writer().write(
+            suggested, embed=embed, application=application, dry_run=dry_run, progress=progress
+        )
+
+    def undo(
+        self, *, unreviewed: bool = False, dry_run: bool = False, progress: Progress = silent
+    ) -> Writing:
+        """Take back the last write, or every `unreviewed` tag. Decisions are kept."""
+        take_over(self._location, self.folder)
+        writer = self._writer()
+        return writer.undo(unreviewed=unreviewed, dry_run=dry_run, progress=progress)
+
+    def _writer(self) -> "Writer":
+        from kintag.library.writing.writer import Writer
+
+        return Writer(self._location, self._view)
+
+    def _suggester(self, catalog: Catalog, rows: Sequence[int], top: int | None) -> Suggester:
+        """One whose knowledge reaches to the `top` suggestions of these photos."""
+        never = self._index.setting("never", [])
+        suggester = Suggester(catalog.knowledge, never)
+        if not top:
+            return suggester
+        catalog.deepen(max(suggester.depth(catalog.entries[row], top) for row in rows))
+        return Suggester(catalog.knowledge, never)
+
+    def _last_catalog(self, progress: Progress) -> Catalog:
         """Today's photos, with what the last call of `tag` added as far as it is still there."""
         extras = Extras(**self._index.setting("extras", {}))
         if extras.learn_from and not Path(extras.learn_from).exists():
             extras = Extras(extras.tags)
-        return make_lesson(self._embedded(embedder, progress)[0], extras, embedder, progress)
+        return self._catalog(extras, progress)[0]
 
-    def _embedded(self, embedder: Embedder, progress: Progress) -> tuple[Scan, int]:
-        """The photos of the folder, and the library's tagged ones, with their embeddings."""
+    def _catalog(self, extras: Extras, progress: Progress) -> tuple[Catalog, Scan, int]:
+        """The photos of the folder, and the library's that teach. Also counts new embeddings."""
+        embedder = Embedder(self.quality)
         found = scan(self._location.root, self._index, progress)
         self._view.require_photos(found)
-        wanted = [e for e in found.entries if self._view.holds(e.path) or e.tags]
+        wanted = [e for e in found.entries if self._view.holds(e.path) or e.tags or e.decided]
         computed = embed(found, wanted, self._index, embedder, progress)
         self._view.require_photos(found)
-        return found, computed
+        lesson = make_lesson(found, extras, self._index.setting("taught", []), embedder, progress)
+        catalog = Catalog(lesson, self._view, self._location.store, embedder, progress)
+        return catalog, found, computed
 
 
 def _tag_list(tags: Iterable[str]) -> Sequence[str]:

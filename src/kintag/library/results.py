@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 Standing = Literal[
     "trusted", "by name", "event", "needs examples", "not visible", "person", "never"
 ]
+Grounds = Literal["name", "likeness", "time and place"]
 
 
 class Suggestion(NamedTuple):
@@ -21,7 +22,7 @@ class Explanation(NamedTuple):
 
     tag: str
     score: float
-    grounds: Literal["name", "likeness", "time and place"]
+    grounds: Grounds
     photos: list[str]
 
 

@@ -1,24 +1,22 @@
 """Scoring photos for a query of tags, free text and example photos."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
 
 from kintag.arrays import Floats
 from kintag.errors import KintagError
-from kintag.features.embedding import Embedder
-from kintag.features.extract import cache_of, extract
-from kintag.library.index import Entry
-from kintag.library.knowledge import Knowledge
+from kintag.features.extract import extract
+from kintag.library.catalog import Catalog
 from kintag.photos.formats import PHOTO_SUFFIXES, suffix_of
-from kintag.progress import Progress
 from kintag.tags.hierarchy import SEPARATOR
 from kintag.tags.spelling import key, tidy
 
-_BLOCK = 1 << 14
 # Maps the cosine of a photo and a text to log-odds, about as the model does for tag names.
 _TEXT_SCALE, _TEXT_MIDDLE = 100.0, 0.07
 # A photo that lacks a tag never quite equals one that has it.
@@ -32,15 +30,20 @@ class Query:
     tags: list[str]
     texts: list[str]
     photos: list[Path]
+    branches: dict[str, str] = field(default_factory=dict, compare=False)
+    """The `_branch` of each known tag, by its key."""
 
 
-def parse_query(terms: Sequence[str | Path], tags: Iterable[str], folder: Path) -> Query:
-    """Each term is a photo file, one or more of the known `tags`, or else free text."""
-    branches = [_branch(tag) for tag in set(tags)]
+def parse_query(terms: Sequence[str | Path], tags: Iterable[str], folder: Path | None) -> Query:
+    """Each term is a photo file, one or more of the known `tags`, or else free text.
+
+    Without a `folder` to look in, no term is taken for a file.
+    """
+    branches = {key(tag): f"{SEPARATOR}{key(tag)}{SEPARATOR}" for tag in tags}
 
     def is_tag(text: str) -> bool:
         wanted = _branch(text)
-        return any(wanted in branch for branch in branches)
+        return any(wanted in branch for branch in branches.values())
 
     def parts(text: str) -> list[str]:
         """`text` cut into as few pieces as make tags of them."""
@@ -49,10 +52,11 @@ def parse_query(terms: Sequence[str | Path], tags: Iterable[str], folder: Path) 
                 return pieces
         return text.split(",") if any(map(is_tag, text.split(","))) else [text]
 
-    query, words = Query([], [], []), []
+    query, words = Query([], [], [], branches), []
     for term in terms:
         text = os.fspath(term).strip()
-        if isinstance(term, Path) or (suffix_of(text) in PHOTO_SUFFIXES and not is_tag(text)):
+        named = isinstance(term, Path) or (suffix_of(text) in PHOTO_SUFFIXES and not is_tag(text))
+        if folder and named:
             file = next(filter(Path.is_file, [Path(text).expanduser(), folder / text]), None)
             if not file:
                 raise KintagError(f"There is no photo {text}.")
@@ -71,28 +75,39 @@ def parse_query(terms: Sequence[str | Path], tags: Iterable[str], folder: Path) 
     return query
 
 
-def relevance(
-    query: Query,
-    entries: Sequence[Entry],
-    knowledge: Callable[[], Knowledge],
-    embedder: Embedder,
-    progress: Progress,
-) -> Floats:
-    """(photos,): the logarithm of how well each matches every part of the query."""
-    total = np.zeros(len(entries))
+def relevance(query: Query, catalog: Catalog, odds_of: Callable[[str], Floats]) -> Floats:
+    """(own photos,): the logarithm of how well each matches every part of the query.
+
+    `odds_of` gives the photos' log-odds for a tag's key.
+    """
+    total = np.zeros(len(catalog.lesson.own))
     for tag in query.tags:
-        total += _by_tag(tag, entries, knowledge())
-    if query.texts or query.photos:
-        examples = extract(query.photos, embedder, progress)
+        # A tag stands for itself under any parent, and for all tags below it.
+        wanted = _branch(tag)
+        keys = [path for path, branch in query.branches.items() if wanted in branch]
+        chance = _log_chance(reduce(np.maximum, map(odds_of, keys)))
+        has = catalog.having(keys)
+        chance[has] = 0.5 * _DOUBT * np.expm1(chance[has]) + _DOUBT
+        total += chance - _DOUBT
+    for text in catalog.embedder.texts(query.texts, catalog.progress) if query.texts else ():
+        total += _log_chance(_TEXT_SCALE * (catalog.products(text) - _TEXT_MIDDLE))
+    if query.photos:
+        examples = extract(query.photos, catalog.embedder, catalog.progress)
         for path, cause in examples.skipped.items():
             raise KintagError(f"Cannot use {path}: {cause}.")
-        vectors = np.vstack([embedder.texts(query.texts, progress), examples.vectors(query.photos)])
-        by_text, by_photo = np.split(
-            _cosines(entries, vectors, embedder), [len(query.texts)], axis=1
-        )
-        total += _log_chance(_TEXT_SCALE * (by_text - _TEXT_MIDDLE)).sum(axis=1)
-        total += np.log(by_photo.clip(1e-6, 1)).sum(axis=1)
+        for example in examples.vectors(query.photos):
+            total += likeness_to(example, catalog)
     return total
+
+
+def likeness_to(example: Floats, catalog: Catalog) -> Floats:
+    """(own photos,): the logarithm of how like an embedding each is."""
+    return np.log(catalog.products(example).clip(1e-6, 1))
+
+
+def chance_of(relevance: float) -> float:
+    """A score to show, from 0 to 1."""
+    return float(f"{math.exp(relevance):.6g}")
 
 
 def _branch(tag: str) -> str:
@@ -100,23 +115,7 @@ def _branch(tag: str) -> str:
     return f"{SEPARATOR}{key(tidy(tag))}{SEPARATOR}"
 
 
-def _by_tag(tag: str, entries: Sequence[Entry], knowledge: Knowledge) -> Floats:
-    """A tag stands for itself under any parent, and for all tags below it."""
-    wanted = _branch(tag)
-    columns = [i for i, report in enumerate(knowledge.tags) if wanted in _branch(report.tag)]
-    keys = {key(knowledge.tags[column].tag) for column in columns}
-    odds = knowledge.scores[:, columns].max(axis=1, initial=-1e4).astype(np.float64)
-    has = [not keys.isdisjoint(map(key, entry.tags)) for entry in entries]
-    return np.where(has, 0.5 * _DOUBT * np.expm1(_log_chance(odds)), _log_chance(odds) - _DOUBT)
-
-
-def _cosines(entries: Sequence[Entry], vectors: Floats, embedder: Embedder) -> Floats:
-    cache, digests = cache_of(embedder), [entry.digest or b"" for entry in entries]
-    blocks = (
-        cache.get(digests[start : start + _BLOCK]) for start in range(0, len(digests), _BLOCK)
-    )
-    return np.vstack([block.astype(np.float32) @ vectors.T for block in blocks])
-
-
 def _log_chance(log_odds: Floats) -> Floats:
-    return np.asarray(-np.logaddexp(0, -log_odds.astype(np.float64)))
+    # The same as -logaddexp(0, -log_odds), which is not vectorised.
+    log_odds = log_odds.astype(np.float32, copy=False)
+    return (np.minimum(log_odds, 0) - np.log1p(np.exp(-np.abs(log_odds)))).astype(np.float64)

@@ -1,63 +1,88 @@
 """Choosing each photo's suggestions from what the library has learned."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
 
+from kintag.library.index import Entry
 from kintag.library.knowledge import Knowledge
-from kintag.library.results import Suggestion
+from kintag.library.results import Standing, Suggestion
 from kintag.tags.hierarchy import ancestors, leaf, levels
 from kintag.tags.spelling import key, tidy
 
 
-def forbidden(tags: Sequence[str], never: Iterable[str]) -> set[int]:
-    """The positions of the `tags` that a list rules out: by their path, or by any level's name."""
-    listed = {key(tidy(tag)) for tag in never}
-    paths = map(key, tags)
-    return {
-        i
-        for i, path in enumerate(paths)
-        if not listed.isdisjoint([path, *ancestors(path), *levels(path)])
-    }
+class Suggester:
+    """Suggests no tag that a photo has or was denied, nor one on the list of those `never` to."""
 
+    def __init__(self, knowledge: Knowledge, never: Iterable[str]) -> None:
+        self._knowledge = knowledge
+        self._names = [report.tag for report in knowledge.tags]
+        listed = {key(tidy(tag)) for tag in never}
+        self.left_out = {
+            column
+            for path, column in knowledge.columns.items()
+            if not listed.isdisjoint([path, *ancestors(path), *levels(path)])
+        }
+        """The columns that the list rules out: by their path, or by any level's name."""
+        self._implied = cache(self._find_implied)
+        self._denied = cache(self._find_denied)
 
-def suggestions(
-    knowledge: Knowledge, photos: Mapping[int, Sequence[str]], left_out: set[int], top: int | None
-) -> Iterator[tuple[Suggestion, ...]]:
-    """Each photo's confident suggestions, or its `top` best. `photos` holds their tags by row."""
-    names = [report.tag for report in knowledge.tags]
-    columns = {key(name): column for column, name in enumerate(names)}
+    def confident(self, row: int, entry: Entry) -> tuple[Suggestion, ...]:
+        """The photo's confident suggestions, best first."""
+        columns, odds, confident = self._knowledge.by_photo.run(row)
+        cells = confident.nonzero()[0]
+        if not len(cells):
+            return ()
+        found = self._open(entry, zip(columns[cells].tolist(), odds[cells].tolist(), strict=True))
+        # A more exact suggestion makes those that it implies redundant.
+        redundant = {o for c, _ in found for o in self._implied(self._names[c]) if o != c}
+        found.sort(key=lambda cell: -cell[1])
+        return self._named(cell for cell in found if cell[0] not in redundant)
 
-    @cache
-    def implied(tag: str) -> list[int]:
+    def best(self, row: int, entry: Entry, top: int) -> tuple[Suggestion, ...]:
+        """The photo's `top` suggestions, whatever their score."""
+        columns, odds, _ = self._knowledge.by_photo.run(row)
+        order = np.argsort(-odds.astype(np.float32), kind="stable")[: self.depth(entry, top)]
+        cells = zip(columns[order].tolist(), odds[order].tolist(), strict=True)
+        return self._named(self._open(entry, cells)[:top])
+
+    def standing(self, column: int) -> Standing:
+        """A tag's standing, which the list overrules."""
+        return "never" if column in self.left_out else self._knowledge.tags[column].standing
+
+    def depth(self, entry: Entry, top: int) -> int:
+        """How many of the photo's best tags are sure to hold `top` suggestions."""
+        return top + len(self.left_out) + len(self._needless(entry))
+
+    def _open(self, entry: Entry, cells: Iterable[tuple[int, float]]) -> list[tuple[int, float]]:
+        needless = self._needless(entry)
+        return [cell for cell in cells if cell[0] not in needless and cell[0] not in self.left_out]
+
+    def _needless(self, entry: Entry) -> set[int]:
+        implied = map(self._implied, entry.tags)
+        return set().union(*implied, *map(self._denied, entry.rejected))
+
+    def _find_implied(self, tag: str) -> list[int]:
         """The columns that a photo with this tag has no need of."""
-        path = key(tag)
-        return [columns[name] for name in (path, leaf(path), *ancestors(path)) if name in columns]
+        columns = self._knowledge.columns
+        return [columns[name] for name in implications(key(tag)) if name in columns]
 
-    scores = np.asarray(knowledge.scores)
-    confident = defaultdict(list)
-    for row, column in knowledge.confident:
-        confident[row].append(column)
-    for row, tags in photos.items():
-        needless = left_out.union(*map(implied, tags))
-        if top is None:
-            # A more exact suggestion makes those that it implies redundant.
-            exact = (column for column in confident[row] if column not in left_out)
-            needless.update(other for c in exact for other in implied(names[c]) if other != c)
-            candidates = confident[row]
-        else:
-            count = min(top + len(needless), len(names))
-            candidates = np.argpartition(-scores[row].astype(np.float32), count - 1)[
-                :count
-            ].tolist()
-        ranked = sorted((-scores.item(row, c), c) for c in candidates if c not in needless)
-        yield tuple(Suggestion(names[column], _probability(-odds)) for odds, column in ranked[:top])
+    def _find_denied(self, tag: str) -> list[int]:
+        """The columns that would bring back a tag that was rejected."""
+        columns = self._knowledge.columns.items()
+        return [column for path, column in columns if key(tag) in implications(path)]
+
+    def _named(self, cells: Iterable[tuple[int, float]]) -> tuple[Suggestion, ...]:
+        return tuple(Suggestion(self._names[column], probability(odds)) for column, odds in cells)
 
 
-@cache
-def _probability(log_odds: float) -> float:
+def implications(tag: str) -> list[str]:
+    """The tags that go without saying on a photo that has `tag`, itself among them."""
+    return [tag, leaf(tag), *ancestors(tag)]
+
+
+def probability(log_odds: float) -> float:
     """A score to show, with digits enough to keep the order."""
     return float(f"{1 / (1 + math.exp(min(-log_odds, 700))):.6g}")

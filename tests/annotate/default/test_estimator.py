@@ -46,7 +46,7 @@ def test_completes_the_tags_of_a_sparing_user():
     applied = TRUTH & (np.random.default_rng(0).random(TRUTH.shape) < 0.25)
     labels = np.column_stack([applied, np.ones(1200)])
     model = DefaultAnnotator(np.vstack([NAMES, np.zeros(64)]), NAMES)
-    confident = model.fit_decision_function(X, labels) >= model.thresholds_
+    confident = model.fit_scorer(X, labels)(np.arange(1200)) >= model.thresholds_
     assert model.completeness_[:12].mean() == pytest.approx(0.25, abs=0.05)
     assert min(rates(confident[:, :12] & ~applied, TRUTH & ~applied)) > 0.9
 

@@ -1,6 +1,6 @@
 """The default annotator: a tag's name carries the start, and its examples take over."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -83,7 +83,7 @@ class DefaultAnnotator(Annotator):
         self._fit(X, Y, progress, shoots, rejected)
         return self
 
-    def fit_decision_function(
+    def fit_scorer(
         self,
         X: Any,
         Y: Any,
@@ -91,26 +91,26 @@ class DefaultAnnotator(Annotator):
         *,
         shoots: Integers | None = None,
         rejected: Any = None,
-    ) -> Floats:
-        """Fit, and give the same photos' log-odds in half precision.
+    ) -> Callable[[Integers], Floats]:
+        """Fit, and give the function from some of these photos' rows to their log-odds.
 
         No photo's own labels go into its scores, so a tag that it lacks can still score high.
         """
         X = _embeddings(X)
-        rows, ridges = self._fit(X, Y, progress, shoots, rejected)
-        scores = np.empty((len(X), len(self.thresholds_)), np.float16)
-        others = np.setdiff1d(np.arange(len(X)), rows)
+        examples, ridges = self._fit(X, Y, progress, shoots, rejected)
+        held_out = [ridge.without_photo for ridge in ridges]
+        places = np.full(len(X), -1)
+        places[examples] = np.arange(len(examples))
 
-        def score_examples(part: slice) -> None:
-            learned = [ridge.without_photo[part] for ridge in ridges]
-            scores[rows[part]] = self._combine(X[rows[part]], learned)
+        def score(rows: Integers) -> Floats:
+            scores = np.empty((len(rows), len(self.thresholds_)), np.float16)
+            taught = places[rows] >= 0
+            learned = [view[places[rows[taught]]] for view in held_out]
+            scores[taught] = self._combine(X[rows[taught]], learned)
+            scores[~taught] = self._scores(X[rows[~taught]])
+            return scores
 
-        def score_others(part: slice) -> None:
-            scores[others[part]] = self._scores(X[others[part]])
-
-        in_blocks(score_examples, len(rows), BLOCK)
-        in_blocks(score_others, len(others), BLOCK, "Tagging photos", progress)
-        return scores
+        return score
 
     def decision_function(self, X: Any) -> Floats:
         """Log-odds (photos, tags) that a photo shows a tag."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, Literal, TypeVar
 
-from kintag.library.results import Standing
+from kintag.library.results import Grounds, Standing
 
 T = TypeVar("T")
 Verdict = Literal["accepted", "rejected"]
@@ -64,7 +64,7 @@ class Reason:
     tag: str
     score: float
     confident: bool
-    grounds: Literal["name", "likeness", "time and place"]
+    grounds: Grounds
     photos: list[Card]
 
 
