@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from kintag.cli import evaluate, explain, reproduce, search, tag
+from kintag.cli import audit, evaluate, explain, reproduce, search, tag
 from kintag.cli.terminal import warn
 from kintag.errors import KintagError
 
@@ -23,6 +23,7 @@ app.command()(tag.tag)
 app.command("list")(tag.list_photos)
 app.command()(search.search)
 app.command()(explain.explain)
+app.command()(audit.audit)
 app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(reproduce.app, name="reproduce")
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kintag.cli.options import Json
-from kintag.cli.terminal import progress_bars, show, warn
+from kintag.cli.terminal import aligned, progress_bars, show, warn
 from kintag.evaluate.choices import DEFAULT, MODELS, FeatureKind
 from kintag.features.quality import Quality
 
@@ -144,7 +144,7 @@ def _averages(evaluation: "Evaluation") -> str:
         rows.append(["features", *(evaluation.features.get(model, "") for model in results)])
     for name in dict.fromkeys(name for found in results.values() for name in found):
         rows.append([name, *(_cell(evaluation, found.get(name)) for found in results.values())])
-    return _aligned(rows)
+    return aligned(rows)
 
 
 def _tests(evaluation: "Evaluation") -> str:
@@ -167,7 +167,7 @@ def _per_tag(evaluation: "Evaluation") -> str:
         [tag, f"{count:,}", *(_cell(evaluation, column[tag]) for column in columns)]
         for tag, count in evaluation.tag_counts().items()
     ]
-    return _aligned([["AP", "photos", *evaluation.results], *rows])
+    return aligned([["AP", "photos", *evaluation.results], *rows])
 
 
 def _cell(evaluation: "Evaluation", estimate: "Estimate | None") -> str:
@@ -177,8 +177,3 @@ def _cell(evaluation: "Evaluation", estimate: "Estimate | None") -> str:
         return f"{100 * estimate.value:5.1f}"
     low, high = estimate.interval()
     return f"{100 * estimate.value:5.1f} ({100 * low:.1f}-{100 * high:.1f})"
-
-
-def _aligned(rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -21,6 +21,12 @@ def show(*lines: str) -> None:
         typer.echo("\n".join(lines).translate(_HARMLESS))
 
 
+def aligned(rows: list[list[str]]) -> str:
+    """Rows of cells as lines, in columns."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
 def warn(message: str) -> None:
     """Tell the user something that is not a result."""
     typer.echo(message.translate(_HARMLESS), err=True)
