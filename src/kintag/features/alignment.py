@@ -14,6 +14,7 @@ from kintag.arrays import Floats, Pixels
 SIDE = 32
 _STEPS = 6
 _SETTLED = 0.003
+_COARSE_BLUR = 0.04
 _LEAST_COARSE_CORRELATION = 0.9
 _MOST_WARP = 0.35
 """Of a stretch, and of a shift in half widths."""
@@ -37,9 +38,17 @@ def agreement(first: Pixels, second: Pixels) -> Floats:
     return scores
 
 
+def soft_cells(pixels: int, cells: int, spread: float) -> Floats:
+    """Gaussian weights (pixels, cells) that average a row; `spread` is a share of its length."""
+    centres, places = ((np.arange(n, dtype=np.float32) + 0.5) / n for n in (cells, pixels))
+    weights: Floats = np.exp(-0.5 * ((places[:, None] - centres) / spread) ** 2)
+    weights /= weights.sum(axis=0)
+    return weights
+
+
 def _halved(pictures: Floats) -> Floats:
-    rows = pictures[:, ::2] + pictures[:, 1::2]
-    return rows[:, :, ::2] + rows[:, :, 1::2]
+    blur = soft_cells(SIDE, SIDE // 2, _COARSE_BLUR)
+    return blur.T @ pictures @ blur
 
 
 @njit(cache=True, nogil=True)

@@ -14,7 +14,7 @@ from PIL import Image
 from scipy import sparse
 
 from kintag.arrays import Floats, Integers, Mask, Pixels
-from kintag.features.alignment import SIDE, agreement
+from kintag.features.alignment import SIDE, agreement, soft_cells
 from kintag.features.blocks import in_blocks
 from kintag.features.distances import Distances
 from kintag.features.extract import Extraction, extract
@@ -126,9 +126,7 @@ def _layouts(pictures: Floats) -> Floats:
     damping = np.sqrt(np.sqrt(across * across + down * down) + 2)
     across /= damping
     down /= damping
-    cells, pixels = ((np.arange(n, dtype=np.float32) + 0.5) / n for n in (_CELLS, SIDE - 2))
-    weights = np.exp(-0.5 * ((pixels[:, None] - cells) / _CELL_SPREAD) ** 2)
-    weights /= weights.sum(axis=0)
+    weights = soft_cells(SIDE - 2, _CELLS, _CELL_SPREAD)
     pool = np.kron(weights, weights)
     faces = (np.maximum(x, 0).reshape(len(pictures), -1) for x in (across, -across, down, -down))
     layouts: Floats = np.sqrt(np.hstack([face @ pool for face in faces]))
@@ -144,7 +142,9 @@ def _join(pictures: _Pictures, progress: Progress) -> tuple[Integers, Integers]:
     pairs = np.empty((0, 2), np.intp)
     while len(asked) and len(known) > 1:
         before = len(pairs)
-        found = _confirmed(pictures, _candidates(pictures.layouts, asked, known, progress), progress)
+        found = _confirmed(
+            pictures, _candidates(pictures.layouts, asked, known, progress), progress
+        )
         pairs = _distinct(np.concatenate([pairs, found]))
         if len(pairs) == before:
             break
