@@ -29,7 +29,7 @@ export function count(number, noun, plural = `${noun}s`) {
 
 /** Show a notice. A failure stays until it is dismissed; `action` is `{ label, run }`. */
 export function notify(text, { failure = false, action = null } = {}) {
-  const shelf = document.querySelector(".notices");
+  raiseShelf();
   for (const old of [...shelf.children]) {
     if (!old.matches(".failure") || old.firstChild.textContent === text) old.remove();
   }
@@ -45,11 +45,24 @@ export function notify(text, { failure = false, action = null } = {}) {
   if (!failure) setTimeout(close, 5000);
 }
 
+/** The open dialog that lies on top, if any. */
+export function topDialog() {
+  return [...document.querySelectorAll("dialog[open]")].at(-1);
+}
+
+/** Whatever lies outside an open dialog can be neither seen well nor clicked. */
+function raiseShelf() {
+  const top = topDialog() ?? document.body;
+  if (shelf.parentNode !== top) top.append(shelf);
+}
+
 function present(value) {
   return value !== null && value !== undefined && value !== false;
 }
 
-document.body.append(el("div.notices", { "aria-live": "polite" }));
+const shelf = el("div.notices", { "aria-live": "polite" });
+raiseShelf();
+document.addEventListener("close", raiseShelf, { capture: true });
 // No failure is swallowed: whatever no code handles is shown.
 addEventListener("unhandledrejection", ({ reason }) => notify(reason.message, { failure: true }));
 addEventListener("error", ({ message }) => notify(message, { failure: true }));
