@@ -14,11 +14,11 @@ from kintag.tags.spelling import key
 from kintag.tags.synonyms import FEWEST_PROPOSALS, TAGS_A_PROPOSAL, Pair, synonym_pairs
 
 MOST_JUDGED = 50_000
-"""Tags beyond the commonest so many get no default verdict."""
 MOST_LISTED = 1000
-"""A new file has the proposals for the commonest so many tags, as many as the paper's assessors read."""
+"""As many tags as the paper's assessors read."""
 BY_REVIEW = "review"
 """The reason for a merge or a removal that only the file asks for."""
+_TAGS_AN_OFFER = 8
 
 
 @dataclass(frozen=True)
@@ -45,15 +45,17 @@ def verdicts_for(
     path: Path | None,
     *,
     places: Collection[str] = (),
+    judged: int = MOST_JUDGED,
     listed: int = MOST_LISTED,
 ) -> Verdicts:
     """The verdicts on tags, given with how common each is.
 
-    A file at `path` is obeyed and never changed. If there is none, the proposals for the `listed`
-    commonest tags are written there. `places` are tags known to be places by other evidence.
+    The `judged` commonest tags get default verdicts; `places` are known to be places by other
+    evidence. A file at `path` is obeyed and never changed. If there is none, the proposals for the
+    `listed` commonest tags are written there.
     """
     rows = read_rows(path) if path and path.exists() else None
-    tags = nsmallest(MOST_JUDGED, counts, key=lambda tag: (-counts[tag], tag))
+    tags = commonest(counts, judged)
     kinds = {tag: kind for tag in tags if (kind := unseen_kind(tag) or (tag in places and "place"))}
     # Tags that stay come first, so that they stand for their groups.
     pairs = synonym_pairs(sorted(tags, key=kinds.__contains__))
@@ -73,6 +75,11 @@ def verdicts_for(
     )
 
 
+def commonest(counts: Mapping[str, int], size: int) -> list[str]:
+    """The `size` tags with the highest counts; ties go to the first in sort order."""
+    return nsmallest(size, counts, key=lambda tag: (-counts[tag], tag))
+
+
 def _proposals(
     tags: Sequence[str], pairs: Sequence[Pair], kinds: Mapping[str, str], counts: Mapping[str, int]
 ) -> list[Row]:
@@ -87,8 +94,10 @@ def _proposals(
             elif pair.first not in kinds and pair.second not in kinds:
                 offers.append(row._replace(verdict="keep"))
     drops = [Row("drop", tag, "", kinds[tag], counts[tag]) for tag in tags if tag in kinds]
-    room = max((len(tags) - len(drops)) // TAGS_A_PROPOSAL, FEWEST_PROPOSALS) - len(merges)
-    return [*merges, *offers[: max(room, 0)], *drops]
+    room = len(tags) // TAGS_A_PROPOSAL - len(merges) - len(drops)
+    # Raw Flickr tags fill the room with removals alone, and some offers are still worth reading.
+    fewest = max((len(tags) - len(drops)) // _TAGS_AN_OFFER, FEWEST_PROPOSALS)
+    return [*merges, *offers[: max(room, fewest)], *drops]
 
 
 def _overruled(pairs: Sequence[Pair], rows: Sequence[Row]) -> list[Pair]:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Literal
 
 from kintag.tags.hierarchy import leaf
-from kintag.tags.meanings import THINGS, is_kind_of, is_named_place, meanings, word_of
+from kintag.tags.meanings import is_kind_of, is_named_place, is_visible, meanings, word_of
 from kintag.tags.spelling import key, squeeze
 from kintag.tags.synonyms import initials
 from kintag.tags.wordnet import Sense, wordnet
@@ -54,7 +54,7 @@ def unseen_kind(tag: str) -> UnseenKind | None:
     word = word_of(tag)
     if _MAKER.fullmatch(word):
         return "camera"
-    if word in wordnet():
+    if word in wordnet() and not word.isdigit():
         return _noun_kind(word)
     written = squeeze(leaf(tag))
     if wordnet().other_uses(written) is not None:
@@ -70,26 +70,30 @@ def unseen_kind(tag: str) -> UnseenKind | None:
 def _noun_kind(word: str) -> UnseenKind | None:
     senses = wordnet().senses(word)
     first, likeliest = senses[0], meanings(word)[0].sense
-    if _is_mostly_another_part_of_speech(word, senses):
+    if _is_mostly_another_part_of_speech(word, senses, likeliest):
         return "not a noun"
-    only_names = all(sense.is_proper for sense in senses)
-    if any(map(is_named_place, senses if only_names else (first, likeliest))):
+    # Where the corpus never met a word, the order of its senses says little.
+    unsure = not (first.uses or is_visible(first)) or all(sense.is_proper for sense in senses)
+    if any(map(is_named_place, senses if unsure else [first])):
         return "place"
-    if first.category == "time":
+    if likeliest.is_proper and wordnet().other_uses(word) is not None:
+        return "not a noun"  # Nationalities, faiths and styles: Italian, Gothic.
+    if first.category == "time" and not is_visible(likeliest):
         # A sunset is a time of day, but also something that happens in the sky.
         return None if any(sense.category == "phenomenon" for sense in senses) else "time"
     # A park or a desert is a kind of scenery, and the north or the middle is not.
-    if likeliest.category == "location" and not is_kind_of(likeliest, "geographical area.1"):
-        return None if any(sense.category in THINGS for sense in senses[:3]) else "place"
+    if first.category == likeliest.category == "location":
+        is_scenery = is_kind_of(first, "geographical area.1", "line.11", "boundary.1")
+        return None if is_scenery or any(map(is_visible, senses[:3])) else "place"
     return None
 
 
-def _is_mostly_another_part_of_speech(word: str, senses: list[Sense]) -> bool:
+def _is_mostly_another_part_of_speech(word: str, senses: list[Sense], likeliest: Sense) -> bool:
     uses = sum(sense.uses for sense in senses)
     if (wordnet().other_uses(word) or 0) <= _OTHER_USES_A_NOUN_USE * (uses + 1):
         return False
     # Prose seldom speaks of bears and flies, but on a photo they are no verbs.
-    return not (senses[0].category in THINGS or is_kind_of(senses[0], "color.1"))
+    return not is_visible(likeliest)
 
 
 def _phrase_kind(words: list[str]) -> UnseenKind | None:

@@ -14,11 +14,12 @@ from kintag.tags.wordnet import Sense, wordnet
 THINGS = frozenset({"animal", "artifact", "body", "food", "object", "plant", "substance"})
 """The categories of what a camera sees."""
 _WEIGHTS = {
-    **dict.fromkeys(THINGS | {"tops", "phenomenon"}, 1.0),
-    **dict.fromkeys(("location", "shape", "time"), 0.6),
+    **dict.fromkeys(("tops", "phenomenon"), 1.0),
+    **dict.fromkeys(THINGS | {"location", "shape", "time"}, 0.6),
     **dict.fromkeys(("person", "group"), 0.4),
 }
 _ABSTRACT_WEIGHT = 0.2
+_LANDMARKS = "land.4", "body of water.1", "geological formation.1", "structure.1", "way.6"
 _SHORTEST_BASE = 3
 
 
@@ -42,7 +43,7 @@ def word_of(tag: str) -> str:
     own = wordnet().senses(word)
     if not own:
         return base if len(base) >= _SHORTEST_BASE or _uses(base) else word
-    stands_alone = is_named_place(own[0]) or (own[0].category in THINGS and own[0].uses > 1)
+    stands_alone = is_named_place(own[0]) or (is_visible(own[0]) and own[0].uses > 2)
     return word if stands_alone or _uses(word) >= _uses(base) else base
 
 
@@ -50,13 +51,17 @@ def word_of(tag: str) -> str:
 def meanings(word: str) -> tuple[Meaning, ...]:
     """The senses of a squeezed noun, likeliest first."""
     senses = wordnet().senses(word)
-    weights = [
-        (sense.uses + 1 / rank) * _WEIGHTS.get(sense.category, _ABSTRACT_WEIGHT)
-        for rank, sense in enumerate(senses, 1)
-    ]
+    weights = [(sense.uses + 1 / rank) * _weight(sense) for rank, sense in enumerate(senses, 1)]
     total = sum(weights)
     found = (Meaning(sense, weight / total) for sense, weight in zip(senses, weights, strict=True))
     return tuple(sorted(found, key=lambda meaning: -meaning.chance))
+
+
+def is_visible(sense: Sense) -> bool:
+    """Whether `sense` is a kind of thing, or a colour."""
+    if sense.category == "attribute":
+        return is_kind_of(sense, "color.1")
+    return sense.category in THINGS and not sense.is_proper
 
 
 def is_named_place(sense: Sense) -> bool:
@@ -65,15 +70,17 @@ def is_named_place(sense: Sense) -> bool:
         return False
     if sense.category == "location":
         return True
-    return sense.is_instance and is_kind_of(
-        sense, "land.4", "body of water.1", "geological formation.1", "structure.1", "way.6"
-    )
+    return sense.is_instance and is_kind_of(sense, *_LANDMARKS)
 
 
 def is_kind_of(sense: Sense, *kinds: str) -> bool:
     """Whether `sense` lies under any of `kinds`, each a noun with WordNet's number: `land.4`."""
     above = wordnet().ancestors(sense.synset)
     return any(_synset(kind) in above for kind in kinds)
+
+
+def _weight(sense: Sense) -> float:
+    return 1.0 if is_visible(sense) else _WEIGHTS.get(sense.category, _ABSTRACT_WEIGHT)
 
 
 @lru_cache

@@ -15,7 +15,7 @@ import numpy as np
 
 from kintag.arrays import Integers
 from kintag.tags.hierarchy import SEPARATOR, leaf
-from kintag.tags.meanings import THINGS, is_named_place, meanings, word_of
+from kintag.tags.meanings import is_named_place, is_visible, meanings, word_of
 from kintag.tags.spelling import key, squeeze
 from kintag.tags.wordnet import wordnet
 
@@ -24,7 +24,9 @@ Kind = Literal["spelling", "plural", "abbreviation", "synonym", "parent"]
 TAGS_A_PROPOSAL = 4
 FEWEST_PROPOSALS = 10
 _LEAST_STRENGTH = 0.02
-_PARENT_WEIGHT = 0.5
+_LEAST_CHANCE = 0.45
+_SURE_OVERLAP = 0.65
+_PARENT_WEIGHT = 0.4
 _SHORTEST_STEM = 4
 
 
@@ -130,28 +132,41 @@ def _synonyms(chances: dict[int, dict[str, float]]) -> Iterator[Pair]:
         for first, second in combinations(words, 2):
             overlaps[first, second] += sqrt(words[first] * words[second])
     for (first, second), overlap in overlaps.items():
-        yield Pair(first, second, "synonym", min(overlap, 1.0), _mean_the_same(first, second))
+        yield Pair(
+            first, second, "synonym", min(overlap, 1.0), _mean_the_same(first, second, overlap)
+        )
 
 
-def _mean_the_same(first: str, second: str) -> bool:
-    one, other = meanings(first)[0].sense, meanings(second)[0].sense
-    if one.synset == other.synset:
-        return True
-    if one.is_proper or other.is_proper or not {one.category, other.category} <= THINGS:
+def _mean_the_same(first: str, second: str, overlap: float) -> bool:
+    (one, one_chance), (other, other_chance) = meanings(first)[0], meanings(second)[0]
+    if min(one_chance, other_chance) < _LEAST_CHANCE and overlap < _SURE_OVERLAP:
         return False
-    near = ({sense.synset, *wordnet().parents(sense.synset)} for sense in (one, other))
-    return bool(set.intersection(*near))
+    if one.synset == other.synset:
+        # WordNet's ME is Maine and its DE Delaware, which these tags seldom mean.
+        short, long = sorted((first, second), key=len)
+        return len(short) > 2 or not one.is_proper or short == initials(wordnet().spelling(long))
+    if not (is_visible(one) and is_visible(other)):
+        return False
+    above_one, above_other = (set(wordnet().parents(sense.synset)) for sense in (one, other))
+    # Sister features of a landscape shade into each other. Sister foods or species do not.
+    sisters = one.category == "object" and not above_one.isdisjoint(above_other)
+    return sisters or one.synset in above_other or other.synset in above_one
 
 
 def _parents(chances: dict[int, dict[str, float]]) -> Iterator[Pair]:
     """Words of which one is a kind of the other, like lawn and field."""
-    for synset, children in chances.items():
+    families: dict[int, dict[str, float]] = defaultdict(dict)
+    for synset, words in chances.items():
         for parent in wordnet().parents(synset):
-            above = chances.get(parent, {})
-            for child, word in product(children, above):
-                if not meanings(child)[0].sense.is_instance:
-                    strength = _PARENT_WEIGHT * sqrt(children[child] * above[word])
-                    yield Pair(word, child, "parent", strength, False)
+            if parent in chances:
+                families[parent] |= {
+                    w: c for w, c in words.items() if not meanings(w)[0].sense.is_instance
+                }
+    for parent, children in families.items():
+        # The more children a word has among the tags, the less it is like any one of them.
+        weight = _PARENT_WEIGHT / max(sum(children.values()), 1) ** 0.25
+        for (word, one), (child, other) in product(chances[parent].items(), children.items()):
+            yield Pair(word, child, "parent", weight * sqrt(one * other), False)
 
 
 def _abbreviations(nouns: Iterable[str], words: dict[str, int]) -> Iterator[Pair]:
@@ -161,7 +176,7 @@ def _abbreviations(nouns: Iterable[str], words: dict[str, int]) -> Iterator[Pair
         for name in wordnet().words(sense.synset) if is_named_place(sense) else []:
             letters = initials(name)
             if len(letters) > 1 and letters in words and letters not in wordnet():
-                sure = len(letters) > 2
+                sure = len(letters) > 2 and letters.startswith(initials(wordnet().spelling(noun)))
                 yield Pair(noun, letters, "abbreviation", 0.8 if sure else 0.3, sure)
 
 
