@@ -33,16 +33,16 @@ def audit_lines(audits: Sequence[Audit], libraries: Sequence[bool]) -> Iterator[
     yield table([summary_row(audit) for audit in audits])
 
 
-def table(rows: Sequence[Row]) -> str:
-    """Rows under their columns' names."""
-    cells = [[_short(cell(value)) for value in row.values()] for row in rows]
+def table(rows: Sequence[Row], longest: int = _WIDTH) -> str:
+    """Rows under their columns' names, in cells of at most `longest` characters."""
+    cells = [[_short(cell(value), longest) for value in row.values()] for row in rows]
     return aligned([list(rows[0]), *cells])
 
 
 def _finding(finding: Finding, most: int) -> Iterator[str]:
     yield _paragraph(finding.evidence, f"  {_MARKS[finding.verdict]} ")
     if finding.rows:
-        yield indent(table(finding.rows[:most]), " " * 6)
+        yield indent(table(finding.rows[:most], _LONGEST_CELL), " " * 6)
     if len(finding.rows) > most:
         yield f"      and {len(finding.rows) - most:,} more (--json lists them all)"
     if finding.remedy:
@@ -53,7 +53,7 @@ def _paragraph(text: str, start: str) -> str:
     return fill(text, _WIDTH, initial_indent=start, subsequent_indent=" " * 4)
 
 
-def _short(text: str) -> str:
+def _short(text: str, longest: int) -> str:
     """The end of a path and the start of a list both matter, so the middle goes."""
-    half = _LONGEST_CELL // 2
-    return text if len(text) <= _LONGEST_CELL else f"{text[: half - 3]}...{text[-half:]}"
+    half = longest // 2
+    return text if len(text) <= longest else f"{text[: half - 3]}...{text[-half:]}"

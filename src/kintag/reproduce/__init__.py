@@ -3,3 +3,5 @@
 from kintag.extras import require
 
 require("research", "Reproducing a paper", "cv2", "matplotlib")
+
+REPORT, RESULTS = "report.html", "results.json"

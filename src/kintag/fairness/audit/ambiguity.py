@@ -9,7 +9,7 @@ import polars as pl
 from kintag.arrays import Integers
 from kintag.fairness.audit.findings import Check, Example, Finding, Row, judged, unmeasured
 from kintag.fairness.audit.subject import Subject
-from kintag.fairness.review_file import MOST_JUDGED, Verdicts
+from kintag.fairness.review_file import MOST_JUDGED, MOST_LISTED, Verdicts
 from kintag.tags.synonyms import Pair
 
 _PAIRS_SHOWN = 4
@@ -23,7 +23,7 @@ def check_ambiguity(subject: Subject, verdicts: Verdicts) -> Check:
     return {
         "synonyms": _synonyms(subject, merged),
         "letter_case": _letter_case(subject),
-        "offered": _offered(subject, merged, verdicts.offered),
+        "offered": _offered(subject, merged, _among_common(subject, verdicts.offered)),
     }
 
 
@@ -54,7 +54,7 @@ def _synonyms(subject: Subject, pairs: Sequence[Pair]) -> Finding:
     order = np.argsort(-subject.counts[columns].min(axis=1), kind="stable")
     rows = _rows(subject, [pairs[place] for place in order])
     found = (
-        f"{len(tags):,} tags ({shares['tags']:.1%}) have a synonym, a plural or another spelling. "
+        f"Tags with a synonym, a plural or another spelling: {len(tags):,} ({shares['tags']:.1%}). "
         f"They make {shares['annotations']:.1%} of the annotations, and are on "
         f"{shares['photos']:.1%} of the tagged photos."
     )
@@ -81,12 +81,18 @@ def judged_words(subject: Subject) -> str:
     return f" Only the commonest {MOST_JUDGED:,} tags were judged." if unjudged else ""
 
 
+def _among_common(subject: Subject, pairs: Sequence[Pair]) -> list[Pair]:
+    """Nobody reads thousands of doubtful pairs, so keep to the tags that a review file lists."""
+    common = set(subject.tags[subject.by_count[:MOST_LISTED]])
+    return [pair for pair in pairs if pair.first in common and pair.second in common]
+
+
 def _offered(subject: Subject, merged: Sequence[Pair], offered: Sequence[Pair]) -> Finding:
     share = subject.shares(np.unique(_columns(subject, [*merged, *offered])))["tags"]
     return Finding(
         "for review" if offered else "clean",
-        f"Other pairs that may look alike on a photo: {len(offered):,}. With them, {share:.1%} of "
-        "the tags would be ambiguous.",
+        f"Other pairs of common tags that may look alike on a photo: {len(offered):,}. With them, "
+        f"{share:.1%} of the tags would be ambiguous.",
         "Write them to a file with `--review FILE`, and merge those that do." if offered else "",
         {"pairs": len(offered), "tags": share},
         _rows(subject, offered),

@@ -59,8 +59,8 @@ def _photos_a_user(subject: Subject) -> Finding:
     }
     return judged(
         bool(beyond.any()),
-        f"Photographers: {len(counts):,}, with a median of {figures['median']:,} photos and at most "
-        f"{counts[0]:,}. A limit of {PHOTOS_A_USER} each would take out "
+        f"Photographers: {len(counts):,}. Photos each: a median of {figures['median']:,}, and "
+        f"at most {counts[0]:,}. A limit of {PHOTOS_A_USER} each would take out "
         f"{figures['photos_over_limit']:.1%} of their photos.",
         f"Keep {PHOTOS_A_USER} photos a user, as `kintag build aia` does.",
         figures,

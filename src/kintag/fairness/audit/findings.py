@@ -96,7 +96,7 @@ class Audit:
     checks: dict[str, Check]
     """By the keys of `TITLES`."""
     skipped: dict[str, str]
-    """Why each photo that could not be read is left out of the pixel checks."""
+    """Why each photo that could not be read is left out."""
 
     @property
     def photos_a_tag(self) -> float | None:

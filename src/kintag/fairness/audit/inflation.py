@@ -63,7 +63,7 @@ def cooccurrence_inflation(
     if len(test) < _FEWEST_TESTED or not len(trial.train):
         return None
     labels = trial.labels[np.concatenate([trial.train, test])]
-    labels = labels[:, np.unique(labels.indices)].astype(np.float32)
+    labels = labels[:, np.flatnonzero(np.bincount(labels.indices))].astype(np.float32)
     taught, truth = labels[: len(trial.train)], labels[len(trial.train) :]
     given = np.array(
         [random.permutation(tags)[:_GIVEN] for tags in np.split(truth.indices, truth.indptr[1:-1])]
@@ -91,7 +91,13 @@ def _precision(voters: Sparse, taught: Sparse, given: Integers, truth: Sparse) -
             (np.arange(given.size) // _GIVEN, range(given.size)),
         )
     )
-    scores = (pooling @ voters @ taught).astype(np.float32).toarray()
-    scores[np.arange(photos)[:, None], given] = 0
-    scores[scores == 0] = -np.inf
-    return np.asarray(top_shares(scores, GUESSES).multiply(truth).sum(axis=1) / GUESSES)
+    scores = sparse.csr_array(pooling @ voters @ taught)
+    sizes = np.diff(scores.indptr)
+    rows = np.repeat(np.arange(photos), sizes)
+    new = (scores.indices[:, None] != given[rows]).all(axis=1) & (scores.data > 0)
+    # Few of all tags have any score, so each photo's are ranked side by side, without the gaps.
+    packed = np.full((photos, max(sizes.max(), 1)), -np.inf, np.float32)
+    packed[rows[new], (np.arange(len(rows)) - scores.indptr[rows])[new]] = scores.data[new]
+    top = top_shares(packed, GUESSES).tocoo()
+    tags = scores.indices[scores.indptr[top.row] + top.col]
+    return np.bincount(top.row, top.data * truth.toarray()[top.row, tags], photos) / GUESSES

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 THIRDS = ("popular", "medium", "unpopular")
 _LOPSIDED = 0.5
 """The popular third's share of the annotations, from which it outweighs the other two."""
-_WORTH_GUESSING = 0.05
 _REMEDY = "Report scores on the middle third of the tags too, as `kintag build aia` provides."
 
 
@@ -68,10 +67,10 @@ def _guessing(subject: Subject) -> Finding:
     by_tag = np.array([hits.sum() / len(trial.test), np.count_nonzero(hits)]) / np.sum(true > 0)
     tags = subject.tags[guesses].to_list()
     return judged(
-        precision >= _WORTH_GUESSING and recall > 2 * chance,
+        bool(recall > 2 * chance),
         f"Always guessing {', '.join(tags)} is right {precision:.1%} of the time and finds "
-        f"{recall:.1%} of the test photos' tags, where {GUESSES} tags at random find {chance:.1%}. "
-        f"Averaged over tags, it scores P {by_tag[0]:.1%} and R {by_tag[1]:.1%}.",
+        f"{recall:.1%} of the test photos' tags, where {GUESSES} tags at random find {chance:.2%}. "
+        f"Averaged over tags, it scores P {by_tag[0]:.2%} and R {by_tag[1]:.2%}.",
         "Average over tags, not over photos, and print this baseline beside every score.",
         {"tags": tags, "precision": precision, "recall": recall, "chance": chance}
         | {f"P@{GUESSES}": by_tag[0], f"R@{GUESSES}": by_tag[1]},
@@ -88,6 +87,7 @@ def _experiment(pixels: Pixels) -> Finding:
     f1 = {name: found[f"F1@{GUESSES}"] for name, found in rates.items()}
     leads = {f"{a} over {b}": f1[a] - f1[b] for a, b in [("popular", "entire"), *pairwise(THIRDS)]}
     exploitable = _is_positive(leads["popular over entire"])
+    effect = "raises" if exploitable else "does not clearly raise"
     rows = [
         {"annotating with": name, "tags": len(subsets[name])}
         | {measure: estimate.value for measure, estimate in found.items()}
@@ -104,8 +104,7 @@ def _experiment(pixels: Pixels) -> Finding:
         f"JEC, trained on {figures['train']:,} photos and tested on {photos:,}, scores F1 "
         f"{f1['entire'].value:.1%} with all {count:,} tags, and {f1['popular'].value:.1%}, "
         f"{f1['medium'].value:.1%} and {f1['unpopular'].value:.1%} with the popular, medium and "
-        f"unpopular thirds. Keeping to popular tags {'raises' if exploitable else 'does not clearly raise'}"
-        " its score.",
+        f"unpopular thirds. Keeping to popular tags {effect} its score.",
         _REMEDY,
         figures,
         rows,

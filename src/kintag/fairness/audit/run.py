@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from kintag.collection.read import naming
+from kintag.collection.read import is_benchmark, naming
 from kintag.errors import KintagError
 from kintag.fairness.audit.ambiguity import check_ambiguity
 from kintag.fairness.audit.diversity import check_diversity
@@ -74,7 +74,17 @@ def _subject(path: Path, column: str, progress: Progress) -> Subject:
     with naming(path):
         if not len(collection):
             raise KintagError("There are no readable photos here.")
-        return Subject(collection, column)
+        return Subject(collection, column, _unread(path, progress))
+
+
+def _unread(path: Path, progress: Progress) -> dict[str, str]:
+    """The files in a folder of photos that are no part of its collection, and why."""
+    if not path.is_dir() or is_benchmark(path):
+        return {}
+    from kintag.library.library import Library
+
+    skipped = Library(path).photos(progress).skipped
+    return {str(path / photo): cause for photo, cause in skipped.items()}
 
 
 def _audit(name: str, subject: Subject, review: Path | None, pixels: Pixels) -> Audit:
@@ -90,4 +100,5 @@ def _audit(name: str, subject: Subject, review: Path | None, pixels: Pixels) -> 
     }
     train, test = (int(side.sum()) for side in subject.given) if subject.given else (None, None)
     counts = len(subject.ids), len(subject.tags), subject.labels.nnz
-    return Audit(name, *counts, train, test, checks, dict(sorted(pixels.skipped.items())))
+    skipped = dict(sorted((subject.unread | pixels.skipped).items()))
+    return Audit(name, *counts, train, test, checks, skipped)

@@ -1,5 +1,6 @@
 """A collection as the checks read it: sparse labels, counts, users and a split."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -25,10 +26,11 @@ class Trial:
 
 
 class Subject:
-    """The collection under audit, with the tags of one column."""
+    """The collection under audit, with the tags of one column. It lacks the `unread` files."""
 
-    def __init__(self, collection: Collection, column: str = "tags") -> None:
+    def __init__(self, collection: Collection, column: str, unread: Mapping[str, str]) -> None:
         self.collection = collection
+        self.unread = dict(unread)
         self.written = collection.written_tags(column)
         self.vocabulary, self.labels = collection.labels(column)
         self.tags = pl.Series(self.vocabulary.tags, dtype=pl.String)

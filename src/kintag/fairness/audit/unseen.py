@@ -29,8 +29,8 @@ def _unseen(subject: Subject, kinds: dict[int, str]) -> Finding:
     shares = subject.shares(np.array(list(kinds), np.intp))
     counts = dict(Counter(kinds.values()).most_common())
     found = (
-        f"{len(kinds):,} tags ({shares['tags']:.1%}) name nothing visible: "
-        f"{', '.join(f'{kind} {count:,}' for kind, count in counts.items())}. They make "
+        f"Tags that name nothing visible: {len(kinds):,} ({shares['tags']:.1%}), of the kinds "
+        f"{', '.join(f'{kind} ({count:,})' for kind, count in counts.items())}. They make "
         f"{shares['annotations']:.1%} of the annotations."
     )
     none = "No tag names a place, a time, a camera, an award or a group."

@@ -16,6 +16,7 @@ from kintag.features.feature_set import FeatureSet
 from kintag.features.neighbours import Comparison
 from kintag.photos.decode import decode
 from kintag.progress import Progress, silent
+from kintag.reproduce import REPORT, RESULTS
 from kintag.reproduce.checkpoints import Checkpoints, timed
 from kintag.reproduce.tagprop import paper
 from kintag.reproduce.tagprop.benchmark import Benchmark, as_benchmark
@@ -23,8 +24,6 @@ from kintag.reproduce.tagprop.comparisons import as_comparisons, compare_halves
 from kintag.reproduce.tagprop.experiments import Experiments
 from kintag.reproduce.tagprop.report import report
 from kintag.reproduce.tagprop.results import Results, results
-
-REPORT, RESULTS = "report.html", "results.json"
 
 _PHOTOS_SIZED = 25
 

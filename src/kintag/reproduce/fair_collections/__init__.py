@@ -1,0 +1,1 @@
+"""Collections for Automatic Image Annotation and Photo Tag Recommendation (McParlane et al.)."""
