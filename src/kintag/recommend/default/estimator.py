@@ -1,0 +1,73 @@
+"""The default recommender."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit
+
+from kintag.arrays import Floats, Integers
+from kintag.errors import KintagError
+from kintag.progress import Progress
+from kintag.recommend.default.evidence import CANDIDATES, Evidence
+from kintag.recommend.default.pixels import Sight, fit_pixels, seen
+from kintag.recommend.default.practice import practise
+from kintag.recommend.default.ranker import Ranker, fit_ranker
+from kintag.recommend.default.voters import Photo, Voters
+from kintag.recommend.history import History
+from kintag.recommend.recommender import Question, Recommender, Scores
+
+_FEWEST_HITS = 200
+"""With fewer right candidates to learn from, the rule of thumb is the safer guide."""
+
+
+@dataclass(kw_only=True)
+class DefaultRecommender(Recommender):
+    """Combines the given tags, the pixels, the user's photos, time and place, as far as known.
+
+    How far to trust each is learned from `questions` that it asks itself about the history.
+    With `synonyms`, it also recommends other words for what is given or already recommended.
+    """
+
+    synonyms: bool = False
+    questions: int = 5000
+
+    def _learn(self, history: History, progress: Progress) -> None:
+        pixels, rehearsal = fit_pixels(history, self.commonest_) or (None, None)
+        places = np.full(len(self.vocabulary_), -1, np.int32)
+        looks: Floats = np.full((len(history), 1), np.nan, np.float32)
+        if pixels is not None and history.embeddings is not None:
+            places[pixels.columns] = np.arange(len(pixels.columns))
+            looks = pixels.looks(history.embeddings)
+        self.evidence_ = Evidence(Voters.of(history, looks), self.commonest_, pixels, places)
+        examples = list(practise(history, self.evidence_, rehearsal, self.questions, progress))
+        self.ranker_: Ranker | None = None
+        if sum(right.sum() for _, right in examples) >= _FEWEST_HITS:
+            self.ranker_ = fit_ranker(
+                np.concatenate([candidates.features for candidates, _ in examples]),
+                np.concatenate([candidates.guess for candidates, _ in examples]),
+                np.concatenate([right for _, right in examples]),
+            )
+
+    def _scores(self, question: Question) -> Scores:
+        look, sight = self._see(question.embedding)
+        user = self.evidence_.voters.users.number(question.user)
+        photo = Photo(question.given, look, user, question.hour, question.point)
+        count = max(CANDIDATES, 3 * question.top)
+        columns, odds, features = self.evidence_.candidates(photo, sight, question.wanted, count)
+        return columns, expit(self.ranker_.odds(features, odds) if self.ranker_ else odds)
+
+    def _see(self, embedding: Floats | None) -> tuple[Floats | None, Sight | None]:
+        pixels = self.evidence_.pixels
+        if embedding is None or pixels is None:
+            return None, None
+        vector = np.asarray(embedding, np.float32)
+        if vector.shape != pixels.mean.shape:
+            raise KintagError(
+                f"The embedding must have the shape {pixels.mean.shape}, not {vector.shape}."
+            )
+        if not seen(vector):
+            return None, None
+        sight = pixels.sight(pixels.learned(vector), pixels.matches(vector))
+        return pixels.looks(vector[None])[0], sight

@@ -1,0 +1,246 @@
+"""The tagged photos that resemble a photo in some way, and the tags that they vote for.
+
+Each way of resembling is a poll: a weight for each voter. The voters of one user or shoot share a
+single vote, so that tags pasted on a hundred photos count once.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from kintag.arrays import Floats, Integers, Mask, Sparse
+from kintag.recommend.default.cells import Cells
+from kintag.recommend.history import NOBODY, History, Users
+
+MOST_GIVEN = 8
+"""Of more given tags, only the rarest count, which say the most."""
+
+_BY_TAG = 500
+_NEAREST = 80
+_OWN = 150
+_SAMPLE = 24
+_EARTH_KM = 6371
+
+
+class Photo(NamedTuple):
+    """The photo that is voted on. What is unknown is None, NOBODY or NaN."""
+
+    given: Integers
+    look: Floats | None
+    user: int
+    hour: float
+    point: Floats
+
+
+class Absent(NamedTuple):
+    """Who may not vote on one of the history's own photos: it, and its group from some hour on."""
+
+    photo: int
+    since: float
+
+
+class Votes(NamedTuple):
+    """For some tags, their share in each poll, and each poll's total weight."""
+
+    columns: Integers
+    shares: Floats
+    """(tags, polls)"""
+    turnout: Floats
+    """(polls,)"""
+    by_given: Floats
+    """(tags, given tags): P(tag | given tag)"""
+    given_turnout: Floats
+
+
+@dataclass(frozen=True)
+class Voters:
+    """A history's photos, indexed by tag, look, user, time and place."""
+
+    labels: Sparse
+    tag_starts: Integers
+    by_tag: Integers
+    """Each tag's photos in random order, so that the first few hundred are a fair sample."""
+    groups: Integers
+    users: Users
+    hours: Floats
+    by_time: Integers
+    sorted_hours: Floats
+    points: Floats
+    by_place: Cells
+    looks: Floats
+    by_look: Cells
+
+    @classmethod
+    def of(cls, history: History, looks: Floats) -> "Voters":
+        """Those of a history whose photos have `looks` (photos, width), unit vectors or NaN."""
+        shuffled = np.random.default_rng(0).permutation(len(history)).astype(np.int32)
+        by_tag = history.labels[shuffled].T.tocsr()
+        by_time = np.argsort(history.hours)[: np.count_nonzero(~np.isnan(history.hours))]
+        return cls(
+            history.labels,
+            by_tag.indptr,
+            shuffled[by_tag.indices],
+            history.groups,
+            Users.of(history),
+            history.hours,
+            by_time,
+            history.hours[by_time],
+            history.points,
+            Cells.of(history.points),
+            looks,
+            Cells.of(looks),
+        )
+
+    def vote(self, photo: Photo, absent: Absent | None = None) -> Votes:
+        """Hold all polls on `photo`."""
+        counts = self.counts(photo.given, absent)[0]
+        rarest = np.argsort(counts, kind="stable")[np.count_nonzero(counts == 0) :][:MOST_GIVEN]
+        photo = photo._replace(given=photo.given[rarest])
+        voters = self._gather(photo, absent)
+        has = _has(self.labels.indptr, self.labels.indices, voters, photo.given)
+        rarity = np.log1p(len(self.groups) / counts[rarest])
+        polls = self._polls(photo, voters, has @ (rarity / rarity.sum()))
+        weights = np.column_stack([*polls, has]).astype(np.float32)
+        groups = np.unique(self.groups[voters], return_inverse=True)[1]
+        _share_within(groups, weights)
+        ends, tags = self.labels.indptr, self.labels.indices
+        columns, totals = _tally(ends, tags, self.labels.shape[1], voters, weights)
+        turnout = weights.sum(axis=0)
+        totals /= turnout + np.float32(1e-12)
+        return Votes(
+            columns,
+            totals[:, : len(polls)],
+            turnout[: len(polls)],
+            totals[:, len(polls) :],
+            turnout[len(polls) :],
+        )
+
+    def counts(self, columns: Integers, absent: Absent | None) -> tuple[Integers, Integers]:
+        """How many photos have each tag, and of how many groups, as far as a sample shows.
+
+        That is exact for rare tags, where counting the `absent` would give the answer away.
+        """
+        starts, stops = self.tag_starts[columns], self.tag_starts[columns + 1]
+        entries = starts[:, None] + np.arange(_SAMPLE)
+        photos, listed = self.by_tag.take(entries, mode="clip"), entries < stops[:, None]
+        present = listed & self._present(photos, absent)
+        groups = np.sort(np.where(present, self.groups[photos], -1), axis=1)
+        distinct = np.count_nonzero(np.diff(groups, axis=1, prepend=-1), axis=1)
+        return stops - starts - (listed ^ present).sum(axis=1), distinct
+
+    def _gather(self, photo: Photo, absent: Absent | None) -> Integers:
+        """The voters: a sample of those with each given tag, and the nearest in each other way."""
+
+        def nearest(photos: Integers, closeness: Floats) -> Integers:
+            present = self._present(photos, absent)
+            return photos[present][largest(closeness[present], _NEAREST)]
+
+        starts, stops = self.tag_starts[photo.given], self.tag_starts[photo.given + 1]
+        found = [self.by_tag[a : min(b, a + _BY_TAG)] for a, b in zip(starts, stops, strict=True)]
+        found.append(self.users.around(photo.user, photo.hour, _OWN, _OWN))
+        if photo.look is not None:
+            found.append(nearest(*self.by_look.near(photo.look)))
+        if not np.isnan(photo.point[0]):
+            found.append(nearest(*self.by_place.near(photo.point)))
+        if not np.isnan(photo.hour):
+            now = np.searchsorted(self.sorted_hours, photo.hour)
+            found.append(self.by_time[max(0, now - _NEAREST // 2) : now + _NEAREST // 2])
+        voters = np.unique(np.concatenate(found))
+        return voters[self._present(voters, absent)]
+
+    def _present(self, photos: Integers, absent: Absent | None) -> Mask:
+        if absent is None:
+            return np.ones(photos.shape, bool)
+        # An undated photo is absent unless its whole group is present.
+        early = (self.hours[photos] <= absent.since) | (absent.since == np.inf)
+        others = self.groups[photos] != self.groups[absent.photo]
+        return np.asarray((early | others) & (photos != absent.photo))
+
+    def _polls(self, photo: Photo, voters: Integers, match: Floats) -> list[Floats]:
+        """Each poll's weights. `match` is how much of the given tags each voter has, up to 1."""
+        alike = np.zeros(len(voters))
+        if photo.look is not None:
+            alike = _or_zero(np.exp(4 * (self.looks[voters] @ photo.look - 1)))
+        soon = _or_zero(1 / (1 + np.abs(self.hours[voters] - photo.hour)))
+        km = _EARTH_KM * np.sqrt(np.abs(2 - 2 * self.points[voters] @ photo.point))
+        near = _or_zero(1 / (1 + km / 5))
+        own = (self.users.of_photo[voters] == photo.user) & (photo.user != NOBODY)
+        sizes = self.labels.indptr[voters + 1] - self.labels.indptr[voters]
+        fit = match * match
+        close_fit = fit * fit * fit
+        return [
+            close_fit,
+            fit / sizes,
+            alike * alike * alike,
+            alike * alike * fit,
+            alike * close_fit,
+            own * 1.0,
+            own * close_fit,
+            own * soon,
+            own * np.sqrt(soon) * (close_fit + 0.002),
+            soon * (fit + 0.01),
+            near * near,
+            near * (fit + 0.001),
+        ]
+
+
+def largest(values: Floats, count: int) -> Integers:
+    """Where the `count` largest `values` are, in no order."""
+    if len(values) <= count:
+        return np.arange(len(values))
+    return np.argpartition(-values, count)[:count]
+
+
+def _or_zero(weights: Floats) -> Floats:
+    return np.fmax(weights, 0)
+
+
+@njit(cache=True, nogil=True)
+def _has(ends: Integers, tags: Integers, photos: Integers, given: Integers) -> Floats:
+    """(photos, given): 1 where a photo has a given tag."""
+    has = np.zeros((len(photos), len(given)))
+    for row, photo in enumerate(photos):
+        for tag in tags[ends[photo] : ends[photo + 1]]:
+            for place in range(len(given)):
+                if tag == given[place]:
+                    has[row, place] = 1
+    return has
+
+
+@njit(cache=True, nogil=True)
+def _share_within(groups: Integers, weights: Floats) -> None:
+    """Scale `weights` (voters, polls) so that each group weighs what its heaviest voter did."""
+    voters, polls = weights.shape
+    heaviest, totals = np.zeros((2, voters, polls), np.float32)
+    for row in range(voters):
+        for poll in range(polls):
+            heaviest[groups[row], poll] = max(heaviest[groups[row], poll], weights[row, poll])
+            totals[groups[row], poll] += weights[row, poll]
+    for row in range(voters):
+        for poll in range(polls):
+            if weights[row, poll]:
+                weights[row, poll] *= heaviest[groups[row], poll] / totals[groups[row], poll]
+
+
+@njit(cache=True, nogil=True)
+def _tally(
+    ends: Integers, tags: Integers, known: int, voters: Integers, weights: Floats
+) -> tuple[Integers, Floats]:
+    """The voters' tags, and the weight (tags, polls) of those who have each."""
+    places = np.zeros(known, np.int32)
+    columns = np.empty((ends[voters + 1] - ends[voters]).sum(), np.int64)
+    met = 0
+    for photo in voters:
+        for tag in tags[ends[photo] : ends[photo + 1]]:
+            if not places[tag]:
+                columns[met] = tag
+                met += 1
+                places[tag] = met
+    totals = np.zeros((met, weights.shape[1]), np.float32)
+    for row, photo in enumerate(voters):
+        for tag in tags[ends[photo] : ends[photo + 1]]:
+            for poll in range(weights.shape[1]):
+                totals[places[tag] - 1, poll] += weights[row, poll]
+    return columns[:met], totals
