@@ -21,6 +21,8 @@ Measure: TypeAlias = Callable[[Floats], Floats]
 
 SMOOTHING = 1e-6
 """What KL adds to each bin of a histogram of mass 1."""
+MAX_EXACT_PHOTOS = 100_000
+"""The most training photos that are compared pair by pair: about an hour for the classic 15."""
 _NARROW = 8
 _PROBES = 256
 _SWEEPS = 4
@@ -32,7 +34,7 @@ def pairwise(photos: Floats | Sparse, training: Floats | Sparse, metric: Metric)
     `chi2` is Σ (a − b)² / (a + b), and `kl` is KL(photo ‖ training) of the smoothed histograms.
     """
     known = as_feature_set(FeatureSet((Feature("X", training, metric),)))
-    asked = _matching(FeatureSet((Feature("X", photos, metric),)), known).features[0].values
+    asked = matching(FeatureSet((Feature("X", photos, metric),)), known).features[0].values
     measure = _measure(known.features[0])
     distances = np.empty((asked.shape[0], len(known)), np.float32)
 
@@ -59,13 +61,19 @@ class Distances:
         training = as_feature_set(photos)
         if not len(training):
             raise KintagError("There are no training photos to compare with.")
+        if len(training) > MAX_EXACT_PHOTOS and as_vectors(training) is None:
+            raise KintagError(
+                f"These features are compared pair by pair, which is limited to "
+                f"{MAX_EXACT_PHOTOS:,} training photos, and there are {len(training):,}. "
+                "Train on fewer, or use the embedding, which has no limit."
+            )
         return cls(training, np.array([_largest(f) or 1 for f in training.features], np.float32))
 
     def map(
         self, work: Callable[[slice, Floats], T], photos: Any, progress: Progress = silent
     ) -> list[T]:
         """Call `work(rows, distances (features, rows, training))` on each block of `photos`."""
-        asked = _matching(photos, self.training)
+        asked = matching(photos, self.training)
         measures = [_measure(feature) for feature in self.training.features]
 
         def block(rows: slice) -> T:
@@ -81,7 +89,17 @@ class Distances:
         return in_blocks(block, len(asked), LANES, "Comparing photos", progress)
 
 
-def _matching(photos: Any, training: FeatureSet) -> FeatureSet:
+def as_vectors(photos: FeatureSet) -> Floats | None:
+    """The array of a lone, dense and complete L2 feature, which an index can search."""
+    first = photos.features[0]
+    if len(photos.features) > 1 or first.metric != "l2" or sparse.issparse(first.values):
+        return None
+    return None if np.isnan(first.values).any() else first.values
+
+
+def matching(photos: Any, training: FeatureSet) -> FeatureSet:
+    """`photos` as a `FeatureSet`, if they have the same features as the `training` photos."""
+
     def layout(features: FeatureSet) -> str:
         return ", ".join(f"{f.name} ({f.values.shape[1]}, {f.metric})" for f in features.features)
 

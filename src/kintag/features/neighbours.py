@@ -1,4 +1,4 @@
-"""Photos' nearest training photos, under every distance, from one pass over all pairs."""
+"""Photos' nearest training photos, under every distance: from all pairs, or from an index."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,9 +8,15 @@ from numba import njit
 
 from kintag.arrays import Floats, Integers
 from kintag.errors import KintagError
-from kintag.features.distances import Distances
-from kintag.features.feature_set import as_feature_set
+from kintag.features.approximate import approximate_neighbours
+from kintag.features.distances import Distances, as_vectors, matching
+from kintag.features.feature_set import FeatureSet, as_feature_set
 from kintag.progress import Progress, silent
+
+MOST_EXACT = 20_000
+"""Among more vectors than this, an index finds neighbours sooner than all pairs do."""
+_FEWEST_QUERIES = 2000
+"""Making the index takes about as long as searching exactly for so many."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,19 @@ class Comparison:
         return len(self.equal)
 
 
+def nearest(
+    vectors: Floats, k: int, queries: Floats | None = None, progress: Progress = silent
+) -> tuple[Integers, Floats]:
+    """The `k` nearest `vectors` (n, width) and their L2 distances, both (queries, k), as `search`.
+
+    Without `queries`, each vector's nearest among the others. For unit vectors, the cosine is
+    1 − distance² / 2.
+    """
+    unscaled = Distances(as_feature_set(vectors), np.ones(1, np.float32))
+    found = search(unscaled, queries, k, progress=progress).equal
+    return found.indices, np.asarray(found.distances)[:, :, 0]
+
+
 def compare(
     training: Any, test: Any, k: int, *, keep_matrix: bool = False, progress: Progress = silent
 ) -> tuple[Comparison, Comparison]:
@@ -77,17 +96,38 @@ def search(
     """The `k` neighbours of `photos`, or with None, of each training photo among the others.
 
     There are fewer where the training photos run out, equally many for both kinds of photo.
+    Many embeddings are searched approximately, at a recall of 0.95 or more.
     """
-    asked = distances.training if photos is None else as_feature_set(photos)
-    known, features = distances.training.shape
+    asked = distances.training if photos is None else matching(photos, distances.training)
+    known = len(distances.training)
     if k < 1 or known < 2:
         raise KintagError(f"Cannot find {k} neighbours among {known} training photos.")
+    if known > MOST_EXACT and len(asked) > _FEWEST_QUERIES and not keep_matrix:
+        vectors, queries = as_vectors(distances.training), as_vectors(asked)
+        if vectors is not None and queries is not None:
+            others = None if photos is None else queries
+            indices, gaps = approximate_neighbours(vectors, others, min(k, known - 1), progress)
+            gaps /= distances.scales[0]
+            found = Neighbours(indices, gaps[:, :, None])
+            return Comparison(found, Neighbours(indices), found)
+    return _search_all_pairs(distances, asked, photos is None, k, keep_matrix, progress)
+
+
+def _search_all_pairs(
+    distances: Distances,
+    asked: FeatureSet,
+    own: bool,
+    k: int,
+    keep_matrix: bool,
+    progress: Progress,
+) -> Comparison:
+    known, features = distances.training.shape
     count, depth = len(asked), min(k, known - 1)
     lists = features + (features > 1)
     ranks = min(max(k // lists, 1), depth)
-    merged, nearest = np.empty((2, count, depth), np.int32)
+    merged, equal = np.empty((2, count, depth), np.int32)
     to_merged = np.empty((count, depth, features), np.float32)
-    to_nearest = np.empty((count, depth, 1), np.float32)
+    to_equal = np.empty((count, depth, 1), np.float32)
     ranked = np.empty((count, ranks * lists), np.int32)
     matrix = np.empty((count, known), np.float32) if keep_matrix else None
 
@@ -95,10 +135,9 @@ def search(
         equal_sum = block.mean(axis=0)
         if matrix is not None:
             matrix[rows] = equal_sum
-        own = np.arange(rows.start, rows.stop) if photos is None else None
-        by_list = _lists(block, equal_sum, depth, own)
-        nearest[rows] = by_list[-1]
-        to_nearest[rows, :, 0] = np.take_along_axis(equal_sum, by_list[-1], axis=1)
+        by_list = _lists(block, equal_sum, depth, np.arange(rows.start, rows.stop) if own else None)
+        equal[rows] = by_list[-1]
+        to_equal[rows, :, 0] = np.take_along_axis(equal_sum, by_list[-1], axis=1)
         ranked[rows] = by_list[:, :, :ranks].transpose(1, 2, 0).reshape(len(equal_sum), -1)
         _merge(by_list, block, merged[rows], to_merged[rows])
 
@@ -106,7 +145,7 @@ def search(
     return Comparison(
         Neighbours(merged, to_merged),
         Neighbours(ranked, lists=lists),
-        Neighbours(nearest, to_nearest),
+        Neighbours(equal, to_equal),
         matrix,
     )
 
