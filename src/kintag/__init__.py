@@ -6,12 +6,17 @@ from typing import TYPE_CHECKING, Any
 from kintag.errors import KintagError
 
 if TYPE_CHECKING:
+    from kintag.features.computing import computing
     from kintag.library.export import export
     from kintag.library.library import Library
 
-__all__ = ["KintagError", "Library", "export"]
+__all__ = ["KintagError", "Library", "computing", "export"]
 
-_HOMES = {"Library": "kintag.library.library", "export": "kintag.library.export"}
+_HOMES = {
+    "computing": "kintag.features.computing",
+    "Library": "kintag.library.library",
+    "export": "kintag.library.export",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pictures import draw, save
 
-from kintag.features import extract as extraction
+from kintag.features import describe
 from kintag.features.cache import FeatureCache
 from kintag.features.extract import extract
 
@@ -34,7 +34,7 @@ def test_gives_each_file_its_own_vector(paths):
 def test_a_moved_file_is_not_even_decoded(paths, monkeypatch):
     before = extract(paths, MeanColour()).vectors(paths[:1])
     moved = paths[0].rename(paths[0].with_name("moved.png"))
-    monkeypatch.delattr(extraction, "decode")
+    monkeypatch.delattr(describe, "decode")
     assert np.array_equal(extract([moved], MeanColour()).vectors([moved]), before)
 
 

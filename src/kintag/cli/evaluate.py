@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kintag.cli.options import Json
+from kintag.cli.options import Json, OnDevice, Scheduler
 from kintag.cli.terminal import aligned, progress_bars, show, warn
 from kintag.evaluate.choices import DEFAULT, MODELS, FeatureKind
+from kintag.features.computing import computing
 from kintag.features.quality import Quality
 
 if TYPE_CHECKING:
@@ -79,6 +80,8 @@ def annotation(
         typer.Option(metavar="N", min=1, help="Tags a photo for P, R, F1 and N+; 5 if not given."),
     ] = None,
     per_tag: Annotated[bool, typer.Option("--per-tag", help="Also list each tag's AP.")] = False,
+    scheduler: Scheduler = None,
+    device: OnDevice = None,
     as_json: Json = False,
 ) -> None:
     """Train annotators on part of a collection, and measure how they tag the rest.
@@ -98,7 +101,7 @@ def annotation(
 
     listed = read_tag_list(tags) if tags else None
     library = Library(collection) if collection.is_dir() and not is_benchmark(collection) else None
-    with progress_bars() as progress:
+    with computing(scheduler, device), progress_bars() as progress:
         unread = library.photos(progress).skipped if library else {}
         evaluation = evaluate_annotation(
             open_collection(collection, progress),

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from kintag.errors import KintagError
+from kintag.features.devices import Device
 from kintag.features.quality import Quality
 from kintag.library.export import check_destination
 
@@ -33,4 +34,12 @@ Out = Annotated[
 LibraryQuality = Annotated[
     Quality | None,
     typer.Option(help="fast takes less than half the time and sees less. The library remembers."),
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Read and describe the photos on your Dask cluster."),
+]
+OnDevice = Annotated[
+    Device | None,
+    typer.Option(help="Embed the photos on this accelerator; on the CPU if not given."),
 ]

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 import kintag
-from kintag.cli.options import Json, LibraryQuality, Photos
+from kintag.cli.options import Json, LibraryQuality, OnDevice, Photos, Scheduler
 from kintag.cli.terminal import progress_bars, show
+from kintag.features.computing import computing
 
 
 def search(
@@ -18,6 +19,8 @@ def search(
     ],
     top: Annotated[int, typer.Option(metavar="N", min=1, help="How many photos to show.")] = 20,
     quality: LibraryQuality = None,
+    scheduler: Scheduler = None,
+    device: OnDevice = None,
     as_json: Json = False,
 ) -> None:
     """Find photos, tagged or not, by tags, by free text or by an example photo.
@@ -28,7 +31,7 @@ def search(
     kintag search ~/Pictures "a red boat at dusk"
     kintag search ~/Pictures ~/Pictures/2019/boat.jpg
     """
-    with progress_bars() as progress:
+    with computing(scheduler, device), progress_bars() as progress:
         hits = kintag.Library(photos, quality).search(*query, top=top, progress=progress)
     if as_json:
         typer.echo(json.dumps({"results": [hit._asdict() for hit in hits]}))

@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 
 import kintag
-from kintag.cli.options import Json, LibraryQuality, Out, Photos
+from kintag.cli.options import Json, LibraryQuality, OnDevice, Out, Photos, Scheduler
 from kintag.cli.summary import SAVE_YOUR_TAGS, count, photo_line, summary
 from kintag.cli.terminal import progress_bars, show, warn
+from kintag.features.computing import computing
 from kintag.library.export import export, records
 from kintag.library.results import Listing
 
@@ -42,6 +43,8 @@ def tag(
     ] = None,
     out: Out = None,
     quality: LibraryQuality = None,
+    scheduler: Scheduler = None,
+    device: OnDevice = None,
     as_json: Json = False,
 ) -> None:
     """Learn a folder's own tags and suggest them for its photos. No photo or sidecar is changed.
@@ -55,7 +58,7 @@ def tag(
 
     added = read_tag_list(tags) if tags else []
     ruled_out = read_tag_list(never, may_be_empty=True) if never else None
-    with progress_bars() as progress:
+    with computing(scheduler, device), progress_bars() as progress:
         library = kintag.Library(photos, quality)
         tagging = library.tag(
             added,

@@ -11,33 +11,46 @@ from PIL import Image
 from kintag.arrays import Floats
 from kintag.features.blocks import in_blocks
 from kintag.features.cache import FeatureCache
+from kintag.features.computing import current
+from kintag.features.devices import Device, precision_suffix
 from kintag.features.quality import SIDES, Quality
 from kintag.features.siglip.model import Siglip
 from kintag.progress import Progress, silent
 from kintag.tags.hierarchy import leaf
 
 _TEXT_BATCH = 4
+_DEVICE_BATCH = 16
 
 
 class Embedder:
-    """SigLIP 2 as an `Extractor`, and for text. The model is loaded only for what is not cached."""
+    """SigLIP 2 as an `Extractor`, and for text. The model is loaded only for what is not cached.
+
+    Photos are embedded on `device`, or where `computing` says. Text is always read on the CPU.
+    """
 
     stage = "Looking at photos"
     # Both qualities decode alike, so a photo has one digest.
     side = max(SIDES.values())
     dtype: DTypeLike = np.float16
 
-    def __init__(self, quality: Quality = "best") -> None:
+    def __init__(self, quality: Quality = "best", device: Device | None = None) -> None:
         self._model = Siglip()
-        self._square = SIDES[quality]
+        self._quality, self._square = quality, SIDES[quality]
+        self._device = device or current().device
         self._text_tower: Callable[[Sequence[str]], Floats] | None = None
-        self.name = f"{self._model.name}-{quality}"
+        self.name = f"{self._model.name}-{quality}{precision_suffix(self._device)}"
         self.width = self._model.width
-        self.batch = 2 * (self.side // self._square) ** 2
+        self.batch = (
+            2 * (self.side // self._square) ** 2 if self._device == "cpu" else _DEVICE_BATCH
+        )
+
+    def __reduce__(self) -> tuple[type["Embedder"], tuple[Quality, Device]]:
+        # A cluster's worker finds the model in its own folders.
+        return type(self), (self._quality, self._device)
 
     def prepare(self, progress: Progress) -> Callable[[Sequence[Image.Image]], Floats]:
         """The function from images to embeddings (images, width)."""
-        tower = self._model.images(self._square, progress)
+        tower = self._model.images(self._square, self._device, progress)
         size, smooth = (self._square, self._square), Image.Resampling.BILINEAR
         return lambda images: tower(np.array([image.resize(size, smooth) for image in images]))
 

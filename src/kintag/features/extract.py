@@ -1,40 +1,25 @@
-"""From files to cached vectors, on every core."""
+"""From files to cached vectors, on every core or on a cluster."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import compress
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import xxhash
-from numpy.typing import DTypeLike, NDArray
-from PIL.Image import Image
+from numpy.typing import NDArray
 
-from kintag.errors import UnreadableFileError
-from kintag.features.blocks import in_blocks
 from kintag.features.cache import KEY_BYTES, FeatureCache
-from kintag.photos.decode import decode
+from kintag.features.computing import current
+from kintag.features.describe import Described, Extractor, describe, describe_afar, with_sizes
+from kintag.features.workers import cluster_workers, local_workers
 from kintag.progress import Progress, silent
 
 _SAMPLE_BYTES = 1 << 16
-
-
-class Extractor(Protocol):
-    """Turns photos into vectors. Threads call it at once, so it should release the GIL."""
-
-    name: str
-    """Names the cache; it changes whenever the vectors would."""
-    stage: str
-    """What to call the work in progress reports."""
-    side: int
-    """The shorter side, in pixels, that photos are decoded to at least."""
-    batch: int
-    width: int
-    dtype: DTypeLike
-
-    def prepare(self, progress: Progress) -> Callable[[Sequence[Image]], NDArray[Any]]:
-        """The function from images to vectors (images, width). Asked for only if there is work."""
 
 
 @dataclass
@@ -65,7 +50,8 @@ def extract(paths: Sequence[Path], extractor: Extractor, progress: Progress = si
     """Bring the vectors of `paths` into the cache. Each batch is stored as soon as it is done.
 
     Vectors are keyed by pixels, so a photo whose metadata was edited is decoded again but not
-    recomputed. A file that was only moved is recognised without decoding it.
+    recomputed. A file that was only moved is recognised without decoding it. The work is done
+    where `computing` says, and the cache is always this computer's.
     """
     found = Extraction(cache_of(extractor))
     seen = FeatureCache(f"digests-{extractor.side}", KEY_BYTES, np.uint8)
@@ -75,41 +61,55 @@ def extract(paths: Sequence[Path], extractor: Extractor, progress: Progress = si
             signatures[path] = _signature(path)
         except OSError as error:
             found.skipped[path] = error.strerror or str(error)
-    familiar = [path for path, signature in signatures.items() if signature in seen]
-    for path, digest in zip(familiar, seen.get(signatures[p] for p in familiar), strict=True):
-        if digest.tobytes() in found.cache:
-            found.digests[path] = digest.tobytes()
+    familiar = list(compress(signatures, seen.has(signatures.values())))
+    digests = seen.get(signatures[path] for path in familiar).view(f"V{KEY_BYTES}")[:, 0].tolist()
+    found.digests.update(compress(zip(familiar, digests, strict=True), found.cache.has(digests)))
     pending = [path for path in signatures if path not in found.digests]
     if not pending:
         return found
 
-    compute = extractor.prepare(progress)
-
-    def work(batch: slice) -> int:
-        images: dict[bytes, Image] = {}
-        intact: dict[bytes, bytes] = {}
-        for path in pending[batch]:
-            try:
-                decoded = decode(path, extractor.side)
-            except UnreadableFileError as error:
-                found.skipped[path] = str(error)
-                continue
-            digest = found.digests[path] = _digest(decoded.image)
-            if decoded.damage:
-                found.damaged[path] = decoded.damage
-            else:
-                intact[signatures[path]] = digest
-            if digest not in found.cache:
-                images[digest] = decoded.image
-        if images:
-            found.cache.add(list(images), compute(list(images.values())))
-        if intact:
-            seen.add(list(intact), np.array([list(digest) for digest in intact.values()]))
-        return len(images)
-
-    # Each thread decodes and then computes, so one core's decoding overlaps another's inference.
-    found.computed = sum(in_blocks(work, len(pending), extractor.batch, extractor.stage, progress))
+    size = extractor.batch
+    batches = [pending[start : start + size] for start in range(0, len(pending), size)]
+    with _described(batches, extractor, found.cache, progress) as results:
+        for number, (batch, result) in enumerate(zip(batches, results, strict=True), 1):
+            intact = _keep(found, batch, result)
+            if intact:
+                rows = np.array([list(found.digests[path]) for path in intact])
+                seen.add([signatures[path] for path in intact], rows)
+            progress(extractor.stage, min(number * size, len(pending)), len(pending))
     return found
+
+
+@contextmanager
+def _described(
+    batches: list[list[Path]], extractor: Extractor, cache: FeatureCache, progress: Progress
+) -> Iterator[Iterator[Described]]:
+    """Each batch in turn, from this computer's cores or from the cluster."""
+    scheduler = current().scheduler
+    work: Callable[[Any], Described]
+    jobs: Iterable[Any]
+    if scheduler:
+        workers = cluster_workers(scheduler, progress)
+        work, jobs = partial(describe_afar, extractor, extractor.name), map(with_sizes, batches)
+    else:
+        workers = local_workers()
+        work, jobs = partial(describe, extractor.prepare(progress), extractor.side, cache), batches
+    with workers as pool, closing(pool.map(work, jobs)) as results:
+        yield results
+
+
+def _keep(found: Extraction, batch: list[Path], result: Described) -> list[Path]:
+    """Store a batch's new vectors, and give its intact files."""
+    new = {digest: row for digest, row in result.vectors.items() if digest not in found.cache}
+    if new:
+        found.cache.add(list(new), np.array(list(new.values())))
+        found.computed += len(new)
+    for path, digest, problem in zip(batch, result.digests, result.problems, strict=True):
+        if digest:
+            found.digests[path] = digest
+        if problem:
+            (found.damaged if digest else found.skipped)[path] = problem
+    return [path for path, problem in zip(batch, result.problems, strict=True) if not problem]
 
 
 def _signature(path: Path) -> bytes:
@@ -121,7 +121,3 @@ def _signature(path: Path) -> bytes:
         return xxhash.xxh3_128_digest(
             f"{stat.st_size} {stat.st_mtime_ns}".encode() + head + file.read()
         )
-
-
-def _digest(image: Image) -> bytes:
-    return xxhash.xxh3_128_digest(image.tobytes(), seed=image.width)

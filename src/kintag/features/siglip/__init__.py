@@ -1,1 +1,1 @@
-"""SigLIP 2, the image-text model, as int8 ONNX graphs built straight from its tensors."""
+"""SigLIP 2, the image-text model, as ONNX graphs built straight from its tensors."""

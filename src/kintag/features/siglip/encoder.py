@@ -49,6 +49,10 @@ class Encoder:
         ones = np.ones(self.width, np.float32)
         return self._graph("SimplifiedLayerNormalization", stream, ones, axis=-1, epsilon=EPSILON)
 
+    def gelu(self, x: str) -> str:
+        """The model's activation."""
+        return self._graph("FastGelu", x)
+
     def layer(self, stream: str, index: int) -> str:
         """The stream after one layer."""
         name = f"encoder.layers.{index}"

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import onnx
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 from onnx import helper, numpy_helper
 
 from kintag.arrays import Floats
@@ -16,8 +16,8 @@ _RUNTIME_OPERATORS = {"FastGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 class Graph:
     """Operators take the names of earlier results, or arrays, and return their result's name."""
 
-    def __init__(self) -> None:
-        self._graph = onnx.GraphProto(name="siglip")
+    def __init__(self, opset: int = 21) -> None:
+        self._graph, self._opset = onnx.GraphProto(name="siglip"), opset
 
     def input(self, name: str, dtype: type[np.generic], *shape: int | str) -> str:
         """Declare an input. A string in `shape` names a size that may vary."""
@@ -40,8 +40,12 @@ class Graph:
         """`x` in a new shape, where 0 keeps a size and -1 stands for the rest."""
         return self("Reshape", x, np.array(shape, np.int64))
 
+    def cast(self, x: str, dtype: DTypeLike) -> str:
+        """`x` as numbers of another type."""
+        return self("Cast", x, to=helper.np_dtype_to_tensor_dtype(np.dtype(dtype)))
+
     def linear(self, x: str, weights: Floats, bias: Floats) -> str:
-        """x @ weights + bias, in float32."""
+        """x @ weights + bias, in floating point."""
         return self("Add", self("MatMul", x, weights), bias)
 
     def int8_product(self, x: str, step: float, zero: int, weights: Floats, *bias: Floats) -> str:
@@ -55,12 +59,12 @@ class Graph:
         self._graph.output.append(
             helper.make_tensor_value_info(result, onnx.TensorProto.FLOAT, None)
         )
-        operators = [helper.make_opsetid("", 21), helper.make_opsetid(_RUNTIME, 1)]
+        operators = [helper.make_opsetid("", self._opset), helper.make_opsetid(_RUNTIME, 1)]
         model = helper.make_model(self._graph, opset_imports=operators, ir_version=10)
         return bytes(model.SerializeToString())
 
     def _constant(self, value: NDArray[Any] | np.generic) -> str:
-        array = np.asarray(value, np.float32 if value.dtype.kind == "f" else None)
+        array = np.asarray(value, np.float32 if value.dtype == np.float64 else None)
         name = f"constant_{len(self._graph.initializer)}"
         self._graph.initializer.append(numpy_helper.from_array(array, name))
         return name

@@ -1,6 +1,5 @@
 """Running the towers: each is built on first use and kept in the cache folder."""
 
-import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -13,8 +12,11 @@ from sentencepiece import SentencePieceProcessor
 
 from kintag import folders
 from kintag.arrays import Floats, Pixels
+from kintag.drafts import drafting
 from kintag.errors import KintagError
+from kintag.features.devices import PROVIDERS, Device, Precision, precision_suffix, runtime
 from kintag.features.siglip.checkpoint import TOKENIZER, WEIGHTS, Checkpoint
+from kintag.features.siglip.session import load
 from kintag.progress import Progress
 
 RECIPE = 1
@@ -24,7 +26,7 @@ _TEXT_LENGTH = 64
 
 
 class Siglip:
-    """The two towers as functions that threads may share. Each call runs on one core."""
+    """The two towers as functions that threads may share. On the CPU, a call takes one core."""
 
     def __init__(self) -> None:
         self._checkpoint = Checkpoint()
@@ -32,13 +34,14 @@ class Siglip:
         self.width = self._checkpoint.setting("vision", "hidden_size")
         self.folder = folders.models() / self.name
 
-    def images(self, side: int, progress: Progress) -> Callable[[Pixels], Floats]:
+    def images(self, side: int, device: Device, progress: Progress) -> Callable[[Pixels], Floats]:
         """From pixels (batch, side, side, 3) to unit embeddings (batch, width)."""
-        return _load(self._prepared("vision", side, progress))
+        runtime(device)  # An absent device is known before the model is fetched and built.
+        return load(self._prepared("vision", side, device, progress), device)
 
     def texts(self, progress: Progress) -> Callable[[Sequence[str]], Floats]:
         """From texts to unit embeddings (texts, width)."""
-        tower = _load(self._prepared("text", _TEXT_LENGTH, progress))
+        tower = load(self._prepared("text", _TEXT_LENGTH, "cpu", progress), "cpu")
         tokenizer = SentencePieceProcessor(str(self._checkpoint.file(TOKENIZER, progress)))
         # The token table is half the checkpoint, so its rows are read from the mapped file.
         weights: Any = safe_open(self._checkpoint.file(WEIGHTS, progress), "np")
@@ -51,22 +54,21 @@ class Siglip:
 
         return lambda texts: tower(np.array([rows(text) for text in texts], np.float32))
 
-    def _prepared(self, tower: str, size: int, progress: Progress) -> Path:
-        path = self.folder / f"{tower}-{size}.onnx"
+    def _prepared(self, tower: str, size: int, device: Device, progress: Progress) -> Path:
+        path = self.folder / f"{tower}-{size}{precision_suffix(device)}.onnx"
         self.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self.folder / "lock"):
             if not path.exists():
                 weights = self._checkpoint.file(WEIGHTS, progress)
                 progress("Preparing the model", 0, 1)
-                draft = path.with_suffix(".draft")
-                with draft.open("wb") as file:
-                    file.write(self._build(weights, tower, size))
-                    os.fsync(file.fileno())
-                draft.replace(path)
+                with drafting(path) as draft:
+                    draft.write_bytes(
+                        self._build(weights, tower, size, PROVIDERS[device].precision)
+                    )
                 progress("Preparing the model", 1, 1)
         return path
 
-    def _build(self, weights: Path, tower: str, size: int) -> bytes:
+    def _build(self, weights: Path, tower: str, size: int, precision: Precision) -> bytes:
         from kintag.features.siglip.towers import Architecture, image_tower, text_tower
 
         setting = partial(self._checkpoint.setting, tower)
@@ -80,27 +82,8 @@ class Siglip:
         try:
             if tower == "text":
                 return text_tower(tensors, architecture)
-            return image_tower(tensors, architecture, size)
+            return image_tower(tensors, architecture, size, precision)
         except SafetensorError as error:
             raise KintagError(
                 f"{weights} is not a whole SigLIP model ({error}). Get it again."
             ) from error
-
-
-def _load(path: Path) -> Callable[[Pixels | Floats], Floats]:
-    # ONNX Runtime reports usage to its makers unless told not to before it is imported.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-    name = session.get_inputs()[0].name
-
-    def run(batch: Pixels | Floats) -> Floats:
-        vectors: Floats = session.run(None, {name: batch})[0]
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        return vectors
-
-    return run

@@ -6,7 +6,9 @@ import numpy as np
 from PIL import Image
 
 from kintag.arrays import Floats
+from kintag.features.devices import Precision
 from kintag.features.siglip.encoder import EPSILON, Encoder, Tensors
+from kintag.features.siglip.float_encoder import OPSET, FloatEncoder
 from kintag.features.siglip.graph import Graph
 
 
@@ -18,10 +20,16 @@ class Architecture:
     heads: int
 
 
-def image_tower(tensors: Tensors, architecture: Architecture, side: int) -> bytes:
+def image_tower(
+    tensors: Tensors, architecture: Architecture, side: int, precision: Precision
+) -> bytes:
     """The graph from `pixels` (batch, side, side, 3) to embeddings (batch, width)."""
-    g = Graph()
-    encoder = Encoder(g, tensors, architecture.heads)
+    if precision == "int8":
+        g = Graph()
+        encoder = Encoder(g, tensors, architecture.heads)
+    else:
+        g = Graph(OPSET)
+        encoder = FloatEncoder(g, tensors, architecture.heads, precision)
     kernels = tensors("embeddings.patch_embedding.weight")
     patch = kernels.shape[-1]
     grid = side // patch
@@ -31,12 +39,14 @@ def image_tower(tensors: Tensors, architecture: Architecture, side: int) -> byte
     weights = kernels.transpose(2, 3, 1, 0).reshape(-1, encoder.width)
     offsets = _resample(tensors("embeddings.position_embedding.weight"), grid)
     offsets = offsets + tensors("embeddings.patch_embedding.bias") - weights.sum(axis=0)
-    stream = g.linear(g("Cast", x, to=1), weights / 127.5 @ encoder.basis, offsets @ encoder.basis)
+    stream = g.linear(
+        g.cast(x, np.float32), weights / 127.5 @ encoder.basis, offsets @ encoder.basis
+    )
     for index in range(architecture.layers):
         stream = encoder.layer(stream, index)
     pooled = _attention_pool(g, encoder, tensors, stream, architecture.heads)
     normal = g("LayerNormalization", pooled, *encoder.linear("head.layernorm"), epsilon=EPSILON)
-    hidden = g("FastGelu", g.linear(normal, *encoder.linear("head.mlp.fc1")))
+    hidden = encoder.gelu(g.linear(normal, *encoder.linear("head.mlp.fc1")))
     return g.finish(g("Add", pooled, g.linear(hidden, *encoder.linear("head.mlp.fc2"))))
 
 
