@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from kintag.cli import audit, evaluate, explain, reproduce, search, tag
+from kintag.cli import audit, build, evaluate, explain, reproduce, search, tag
 from kintag.cli.terminal import warn
 from kintag.errors import KintagError
 
@@ -25,6 +25,7 @@ app.command()(search.search)
 app.command()(explain.explain)
 app.command()(audit.audit)
 app.add_typer(evaluate.app, name="evaluate")
+app.add_typer(build.app, name="build")
 app.add_typer(reproduce.app, name="reproduce")
 
 

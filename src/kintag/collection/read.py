@@ -1,5 +1,6 @@
 """One way in to every table and benchmark."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,10 +12,20 @@ from kintag.collection.tables import read_table
 from kintag.collection.yfcc import is_yfcc, read_yfcc
 from kintag.errors import KintagError
 
+TABLE, DATASHEET, CRAWL_STATE = "photos.jsonl", "datasheet.json", "crawl.sqlite"
+
+
+def is_built(folder: Path) -> bool:
+    """Whether `kintag build` wrote `folder`."""
+    try:
+        return json.loads((folder / DATASHEET).read_bytes())["kind"] in ("aia", "ptr")
+    except (OSError, ValueError, TypeError, KeyError, RecursionError):
+        return False
+
 
 def is_benchmark(folder: Path) -> bool:
-    """Whether `folder` is MIRFLICKR as published, or holds INRIA's files for a benchmark."""
-    return is_mirflickr(folder) or is_inria(folder)
+    """Whether `folder` is MIRFLICKR as published, INRIA's files, or Kintag's build or crawl."""
+    return _holds_table(folder) or is_mirflickr(folder) or is_inria(folder)
 
 
 def read_collection(path: Path) -> Collection:
@@ -24,11 +35,18 @@ def read_collection(path: Path) -> Collection:
             raise KintagError("There is no such file or folder.")
         if not path.is_dir():
             return read_yfcc(path) if is_yfcc(path) else read_table(path)
+        if _holds_table(path):
+            return read_table(path / TABLE)
         if is_mirflickr(path):
             return read_mirflickr(path)
         if is_inria(path):
             return read_inria(path)
         raise KintagError("This folder holds neither MIRFLICKR nor INRIA's benchmark files.")
+
+
+def _holds_table(folder: Path) -> bool:
+    # The table alone is no sign: it may be an export that lies in a folder of photos.
+    return (folder / TABLE).is_file() and (is_built(folder) or (folder / CRAWL_STATE).exists())
 
 
 @contextmanager

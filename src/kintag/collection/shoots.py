@@ -67,12 +67,11 @@ def _in_one_small_folder(photos: pl.DataFrame) -> Integers:
 
 def _near_duplicates(embeddings: Floats, dated: Mask) -> Iterator[Integers]:
     """Pairs (2, pairs) that link near-duplicates, compared within the leaves of random trees."""
-    random = np.random.default_rng(0)
     # Where all photos look alike, as scans or drawings do, duplicates must be closer still.
     mean = embeddings.sum(axis=0, dtype=np.float32) / max(1, len(embeddings))
     least = np.clip(1 - (1 - mean @ mean) / 5, NEAR_DUPLICATE, COPY)
-    for _ in range(_TREES if len(embeddings) > _LEAF else 1):
-        for rows in _leaves(embeddings, random):
+    for tree in _projections(embeddings):
+        for rows in _leaves(tree):
             vectors = embeddings[rows].astype(np.float32)
             near = vectors @ vectors.T >= np.where(dated[rows, None] & dated[rows], COPY, least)
             groups = connected_components(sparse.csr_array(near), directed=False)[1]
@@ -80,11 +79,19 @@ def _near_duplicates(embeddings: Floats, dated: Mask) -> Iterator[Integers]:
             yield np.array([rows, rows[firsts[groups]]])
 
 
-def _leaves(embeddings: Floats, random: np.random.Generator) -> list[Integers]:
+def _projections(embeddings: Floats) -> Floats:
+    """(trees, depth, photos): where the photos lie along each tree's random directions."""
+    photos, width = embeddings.shape
+    depth = max(0, (photos - 1) // _LEAF).bit_length()
+    shape = _TREES if depth else 1, width, depth
+    directions = np.random.default_rng(0).standard_normal(shape, np.float32)
+    blocks = np.array_split(embeddings, photos // _LEAF + 1)
+    return np.concatenate([block @ directions for block in blocks], axis=1).transpose(0, 2, 1)
+
+
+def _leaves(tree: Floats) -> list[Integers]:
     """Halve the photos along one random direction after another until the parts are small."""
-    depth = max(0, (len(embeddings) - 1) // _LEAF).bit_length()
-    directions = random.standard_normal((embeddings.shape[1], depth), np.float32)
-    parts = [np.arange(len(embeddings))]
-    for along in (embeddings @ directions).T:
+    parts = [np.arange(tree.shape[1])]
+    for along in tree:
         parts = [half for part in parts for half in np.array_split(part[along[part].argsort()], 2)]
     return [part for part in parts if len(part)]

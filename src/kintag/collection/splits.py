@@ -10,7 +10,7 @@ from kintag.collection.table import Collection
 from kintag.errors import KintagError
 
 TEST_SHARE = 1 / 3
-_FEWEST_USERS = 10
+FEWEST_USERS = 10
 
 
 def given_split(collection: Collection) -> tuple[Mask, Mask] | None:
@@ -32,7 +32,7 @@ def independent_groups(collection: Collection, shoots: Integers) -> tuple[Intege
     all of one user's photos are a group.
     """
     users = collection.column("user", pl.String)
-    if users.drop_nulls().n_unique() < _FEWEST_USERS:
+    if users.drop_nulls().n_unique() < FEWEST_USERS:
         return shoots, "shoot"
     numbers = users.rank("dense").cast(pl.Int64) + int(shoots.max())
     return numbers.fill_null(pl.Series(shoots)).to_numpy(), "user"
@@ -63,6 +63,18 @@ def seeded_split(groups: Integers, testable: Mask, seed: int = 0) -> tuple[Mask,
             tested[group] = True
             wanted -= sizes[group]
     return ~tested[group_of], tested[group_of]
+
+
+def draw_groups(sizes: Integers, wanted: int, seed: int = 0) -> Mask:
+    """Groups (groups,) at random, whose `sizes` add up to `wanted` or as little less as they allow."""
+    drawn = np.zeros(len(sizes), bool)
+    order = np.random.default_rng(seed).permutation(np.flatnonzero(sizes))
+    while len(order := order[sizes[order] <= wanted]):
+        fitting = order[np.cumsum(sizes[order]) <= wanted]
+        drawn[fitting] = True
+        wanted -= int(sizes[fitting].sum())
+        order = order[len(fitting) :]
+    return drawn
 
 
 def sample(chosen: Mask, size: int, seed: int = 0) -> Mask:

@@ -13,6 +13,9 @@ from kintag.errors import KintagError
 from kintag.tags.spelling import tidy
 from kintag.tags.vocabulary import Vocabulary
 
+NORMALISED = "normalised"
+"""The column of a second ground truth, which holds only the tags of middling frequency."""
+
 
 @dataclass(frozen=True)
 class Collection:

@@ -62,13 +62,13 @@ def verdicts_for(
     proposals = _proposals(tags[:listed], pairs, kinds, counts)
     if path and rows is None:
         write_rows(path, proposals)
-    spellings = {key(tag): tag for tag in counts} if rows else {}
+    spellings = {key(tag): tag for tag in counts}
     rows = [row.respelled(spellings) for row in rows] if rows is not None else proposals
     pairs = _overruled(pairs, rows)
     merged = _groups(pair for pair in pairs if pair.merge)
     named = {row.subject for row in rows}
     return Verdicts(
-        {tag: head for tag, head in merged.items() if not spellings or tag in spellings},
+        {tag: head for tag, head in merged.items() if tag in spellings},
         _dropped(kinds, rows, merged),
         [p for p in pairs if p.first in counts and p.second in counts],
         [r.tag for r in proposals if r.verdict != "keep" and r.subject not in named],

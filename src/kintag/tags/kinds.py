@@ -73,10 +73,11 @@ def _noun_kind(word: str) -> UnseenKind | None:
     if _is_mostly_another_part_of_speech(word, senses, likeliest):
         return "not a noun"
     # Where the corpus never met a word, the order of its senses says little.
-    unsure = not (first.uses or is_visible(first)) or all(sense.is_proper for sense in senses)
+    only_names = all(sense.is_proper for sense in senses)
+    unsure = only_names or not (first.uses or is_visible(first))
     if any(map(is_named_place, senses if unsure else [first])):
         return "place"
-    if likeliest.is_proper and wordnet().other_uses(word) is not None:
+    if only_names and wordnet().other_uses(word) is not None:
         return "not a noun"  # Nationalities, faiths and styles: Italian, Gothic.
     if first.category == "time" and not is_visible(likeliest):
         # A sunset is a time of day, but also something that happens in the sky.
