@@ -59,13 +59,18 @@ class Embedder:
         keys = {text: xxhash.xxh3_128_digest(text.encode(errors="replace")) for text in texts}
         missing = [text for text, key in keys.items() if key not in self._text_cache]
         if missing:
-            tower = self._text_tower = self._text_tower or self._model.texts(progress)
+            tower = self.text_tower(progress)
 
             def work(batch: slice) -> None:
                 self._text_cache.add([keys[text] for text in missing[batch]], tower(missing[batch]))
 
             in_blocks(work, len(missing), _TEXT_BATCH, "Reading tag names", progress)
         return self._text_cache.get(keys[text] for text in texts).astype(np.float32)
+
+    def text_tower(self, progress: Progress = silent) -> Callable[[Sequence[str]], Floats]:
+        """The function from texts to embeddings, which is loaded once."""
+        self._text_tower = self._text_tower or self._model.texts(progress)
+        return self._text_tower
 
     def tags(self, tags: Sequence[str], progress: Progress = silent) -> Floats:
         """Embeddings (tags, width) of the tags' names. Bare names rank better than captions."""

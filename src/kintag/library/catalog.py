@@ -76,6 +76,11 @@ class Catalog:
             halves, places[: len(self.lesson.own)] if rows is None else places[rows], vector
         )
 
+    def warm_up(self) -> None:
+        """Load what the first search by words would wait for."""
+        self.embedder.text_tower(self.progress)
+        self.products(self.vectors([0])[0])
+
     @cached_property
     def _embeddings(self) -> tuple[Floats, Integers]:
         halves = cache_of(self.embedder).get(entry.digest or b"" for entry in self.entries)

@@ -48,6 +48,10 @@ class Suggester:
         cells = zip(columns[order].tolist(), odds[order].tolist(), strict=True)
         return self._named(self._open(entry, cells)[:top])
 
+    def barred(self, entry: Entry) -> set[str]:
+        """The keys of the tags that are not to be suggested for a photo."""
+        return {key(self._names[column]) for column in self._needless(entry) | self.left_out}
+
     def standing(self, column: int) -> Standing:
         """A tag's standing, which the list overrules."""
         return "never" if column in self.left_out else self._knowledge.tags[column].standing

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kintag.annotate.default import DefaultAnnotator
+from kintag.annotate.default import DefaultAnnotator, examples
 
 THINGS = np.linalg.qr(np.random.default_rng(0).normal(size=(64, 12))).Q.T
 NAMES = 0.14 * THINGS
@@ -99,3 +99,26 @@ def test_a_sample_of_landmarks_and_photos_serves_a_large_archive():
     precision, recall = rates(model.predict(photos(KINDS, 3, 0.25)) > 0, TRUTH)
     assert precision == pytest.approx(model.precision_.mean(), abs=0.03)
     assert recall == pytest.approx(model.recall_.mean(), abs=0.05)
+
+
+def test_judging_on_a_sample_gives_the_same_scores_and_keeps_rare_tags(monkeypatch):
+    labels = TRUTH & (np.cumsum(TRUTH, axis=0) <= np.where(np.arange(12) == 0, 6, 100))
+    rows = np.flatnonzero(labels.any(axis=1))
+    whole, sampled = DefaultAnnotator(), DefaultAnnotator()
+    expected = whole.fit_scorer(X[rows], labels[rows])
+    monkeypatch.setattr(examples, "MOST_HELD_OUT", 300)
+    score = sampled.fit_scorer(X[rows], labels[rows])
+    assert np.isfinite(sampled.thresholds_).all()
+    assert min(rates(sampled.predict(FRESH) > 0, TRUTH)) > 0.9
+    everyone = np.arange(len(rows))
+    assert np.corrcoef(score(everyone).ravel(), expected(everyone).ravel())[0, 1] > 0.98
+
+
+def test_a_photo_outside_the_sample_does_not_vouch_for_itself(monkeypatch):
+    monkeypatch.setattr(examples, "MOST_HELD_OUT", 100)
+    chance = np.random.default_rng(0).random((1200, 1)) < 0.5
+    model = DefaultAnnotator()
+    score = model.fit_scorer(X, np.hstack([TRUTH, chance]))
+    model.weights_[:, 12] = 1, 1, 0
+    fitted, held_out = model.decision_function(X)[:, 12], score(np.arange(1200))[:, 12]
+    assert np.corrcoef(held_out, chance[:, 0])[0, 1] < 0.1 < np.corrcoef(fitted, chance[:, 0])[0, 1]

@@ -13,7 +13,7 @@ from kintag.annotate.default.calibration import calibrate, usual_completeness
 from kintag.annotate.default.confidence import confidence
 from kintag.annotate.default.examples import Examples
 from kintag.annotate.default.held_out import HeldOut
-from kintag.annotate.default.ridge import BLOCK, Ridge, fit_ridge
+from kintag.annotate.default.ridge import BLOCK, Ridge, fit_ridge, without_own
 from kintag.arrays import Floats, Integers, Mask
 from kintag.errors import KintagError
 from kintag.features.blocks import in_blocks
@@ -97,17 +97,24 @@ class DefaultAnnotator(Annotator):
         No photo's own labels go into its scores, so a tag that it lacks can still score high.
         """
         X = _embeddings(X)
-        examples, ridges = self._fit(X, Y, progress, shoots, rejected)
-        held_out = [ridge.without_photo for ridge in ridges]
-        places = np.full(len(X), -1)
-        places[examples] = np.arange(len(examples))
+        examples, sample, ridges = self._fit(X, Y, progress, shoots, rejected)
+        places, kept = np.full((2, len(X)), -1)
+        places[examples.rows] = np.arange(len(examples.rows))
+        kept[sample.rows] = np.arange(len(sample.rows))
 
         def score(rows: Integers) -> Floats:
             scores = np.empty((len(rows), len(self.thresholds_)), np.float16)
-            taught = places[rows] >= 0
-            learned = [view[places[rows[taught]]] for view in held_out]
-            scores[taught] = self._combine(X[rows[taught]], learned)
-            scores[~taught] = self._scores(X[rows[~taught]])
+            ready = kept[rows] >= 0
+            held_out = [ridge.without_photo[kept[rows[ready]]] for ridge in ridges]
+            scores[ready] = self._combine(X[rows[ready]], held_out)
+            others = rows[~ready]
+            learned, taught = self._learned(X[others]), places[others] >= 0
+            own = places[others[taught]]
+            for view, ridge in zip(learned, ridges, strict=True):
+                view[taught] = without_own(
+                    view[taught], examples.labels[own].toarray(), ridge.leverages[own]
+                )
+            scores[~ready] = self._combine(X[others], learned)
             return scores
 
         return score
@@ -118,7 +125,9 @@ class DefaultAnnotator(Annotator):
         X = _embeddings(X)
         if X.shape[1] != len(self.centre_):
             raise KintagError(f"Expected {len(self.centre_)} features a photo, not {X.shape[1]}.")
-        blocks = in_blocks(lambda part: self._scores(X[part]), len(X), BLOCK)
+        blocks = in_blocks(
+            lambda part: self._combine(X[part], self._learned(X[part])), len(X), BLOCK
+        )
         return np.concatenate([np.empty((0, len(self.thresholds_)), np.float32), *blocks])
 
     def predict_proba(self, X: Any) -> Floats:
@@ -131,7 +140,8 @@ class DefaultAnnotator(Annotator):
 
     def _fit(
         self, X: Any, Y: Any, progress: Progress, shoots: Integers | None, rejected: Any
-    ) -> tuple[Integers, Sequence[Ridge]]:
+    ) -> tuple[Examples, Examples, Sequence[Ridge]]:
+        """Gives the examples, those of them whose held-out scores are kept, and the ridges."""
         if self.n_landmarks is not None:
             check_count("n_landmarks", self.n_landmarks)
         X = _embeddings(X)
@@ -143,29 +153,36 @@ class DefaultAnnotator(Annotator):
         random = np.random.default_rng(self.random_state)
         shoots = np.arange(len(X)) if shoots is None else np.asarray(shoots)
         examples = Examples.choose(labels, shoots, random)
-        X = X[examples.rows].astype(np.float32, copy=False)
+        kept, sample = examples.sample(random)
+        sampled = X[sample.rows].astype(np.float32, copy=False)
+        self.centre_ = sampled.sum(axis=0) / max(1, len(sampled))
+        spread = np.linalg.norm(sampled - self.centre_) / np.sqrt(max(1, len(sampled)))
+        self.scale_ = float(spread) or 1.0
         progress("Learning tags", 0, 2)
-        ridges = self._fit_views(X, examples, random)
+        ridges = self._fit_views(X, examples, kept, random)
         progress("Learning tags", 1, 2)
-        self._fit_confidence(X, examples, ridges)
+        self._fit_confidence(sampled, sample, ridges)
         progress("Learning tags", 2, 2)
-        return examples.rows, ridges
+        return examples, sample, ridges
 
-    def _fit_views(self, X: Floats, examples: Examples, random: np.random.Generator) -> list[Ridge]:
-        self.centre_ = X.sum(axis=0) / max(1, len(X))
-        self.scale_ = float(np.linalg.norm(X - self.centre_) / np.sqrt(max(1, len(X)))) or 1.0
-        x = (X - self.centre_) / self.scale_
-        most = self.n_landmarks or int(np.clip(1.2e8 / (len(x) + 1), 4096, 8192))
+    def _fit_views(
+        self, X: Floats, examples: Examples, kept: Integers, random: np.random.Generator
+    ) -> list[Ridge]:
+        def x(places: Integers | slice) -> Floats:
+            return self._standardised(X[examples.rows[places]])
+
+        size = len(examples.rows)
+        most = self.n_landmarks or int(np.clip(1.2e8 / (size + 1), 4096, 8192))
         count = min(most, np.count_nonzero(examples.tagged) + _BACKDROP_LANDMARKS)
-        self.landmarks_ = x[np.argsort(random.exponential(size=len(x)) / examples.weights)[:count]]
-        given = examples.labels.astype(np.float32), examples.weights, examples.shoots
+        self.landmarks_ = x(np.argsort(random.exponential(size=size) / examples.weights)[:count])
+        given = examples.labels.astype(np.float32), examples.weights, examples.shoots, kept
         sharp = fit_ridge(
-            lambda rows: views.sharp_features(x[rows], self.landmarks_),
+            lambda rows: views.sharp_features(x(rows), self.landmarks_),
             views.sharp_penalty(self.landmarks_),
             *given,
         )
         smooth = fit_ridge(
-            lambda rows: views.smooth_features(x[rows]), views.smooth_penalty(x.shape[1]), *given
+            lambda rows: views.smooth_features(x(rows)), views.smooth_penalty(X.shape[1]), *given
         )
         self.sharp_, self.smooth_ = sharp.coefficients, smooth.coefficients
         return [sharp, smooth]
@@ -196,12 +213,16 @@ class DefaultAnnotator(Annotator):
         weights, intercepts, self.completeness_, self.named_, *rest = map(np.concatenate, parts)
         self.weights_, self.intercepts_ = weights.T.astype("f4"), intercepts.astype("f4")
         self.thresholds_, self.precision_, self.recall_, self.separation_ = rest
-        self.shoots_ = np.asarray((examples.by_shoot > 0).sum(axis=0))
+        self.shoots_ = examples.shoots_with
 
-    def _scores(self, X: Floats) -> Floats:
-        x = (X.astype(np.float32) - self.centre_) / self.scale_
+    def _standardised(self, X: Floats) -> Floats:
+        return np.asarray((X.astype(np.float32) - self.centre_) / self.scale_)
+
+    def _learned(self, X: Floats) -> list[Floats]:
+        """The sharp and the smooth view, each (photos, tags)."""
+        x = self._standardised(X)
         sharp = views.sharp_features(x, self.landmarks_) @ self.sharp_
-        return self._combine(X, [sharp, views.smooth_features(x) @ self.smooth_])
+        return [sharp, views.smooth_features(x) @ self.smooth_]
 
     def _combine(self, X: Floats, learned: Sequence[Floats]) -> Floats:
         X = X.astype(np.float32, copy=False)

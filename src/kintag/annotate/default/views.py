@@ -55,12 +55,17 @@ def name_level(embeddings: Floats, rivals: Floats) -> Floats:
 
 def name_odds(embeddings: Floats, names: Floats, level: Floats) -> Floats:
     """Log-odds (photos, names) that a name describes a photo, with no example to go by."""
-    return _TEMPERATURE * (embeddings @ names.T) - level
+    return name_odds_of(embeddings @ names.T, level)
+
+
+def name_odds_of(cosines: Floats, level: Floats) -> Floats:
+    """The same from the photos' cosines with the names."""
+    return _TEMPERATURE * cosines - level
 
 
 def paired_name_odds(embeddings: Floats, names: Floats, level: Floats) -> Floats:
     """The same (photos,) for each photo and the name in its own row."""
-    return np.asarray(_TEMPERATURE * (embeddings * names).sum(axis=1) - level[:, 0])
+    return name_odds_of((embeddings * names).sum(axis=1), level[:, 0])
 
 
 def _kernel(x: Floats, landmarks: Floats) -> Floats:

@@ -1,0 +1,88 @@
+"""One tag's scores as they stand after the latest decisions, without learning everything again."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+from scipy.special import logit
+
+from kintag.annotate.default.confidence import LEAST_CHANCE
+from kintag.annotate.default.views import name_odds_of
+from kintag.annotate.refine import Prior, Refinement, most_telling, refine
+from kintag.arrays import Floats, Integers, Mask
+from kintag.library.catalog import Catalog, best_first
+from kintag.tags.spelling import key
+
+_MOST_ANSWERS = 150
+"""So many of the latest acceptances, and of the latest rejections, correct the scores."""
+_POOL = 400
+_FIRST_RANK, _DEEPEST = 10, 30_000
+
+
+class Ranking:
+    """`answers` says by row, oldest first, whether the user gave each photo the tag."""
+
+    def __init__(
+        self, catalog: Catalog, sample: Floats, tag: str, answers: Mapping[int, bool]
+    ) -> None:
+        self._catalog, self._sample, self._tag, self._answers = catalog, sample, tag, answers
+        self._column = catalog.knowledge.columns.get(key(tag))
+
+    def odds(self, rows: Integers | None = None) -> Floats:
+        """The log-odds of some photos, or else of all."""
+        odds = self._learned if rows is None else self._learned[rows]
+        if not self._answers:
+            return odds
+        fit = self._fit
+        corrections = self._catalog.products(fit.direction, rows)
+        return np.asarray(fit.prior.trust * odds + corrections + fit.offset, np.float32)
+
+    @cached_property
+    def all_odds(self) -> Floats:
+        """(photos,)"""
+        return self.odds()
+
+    @cached_property
+    def doubted(self) -> set[int]:
+        """The rows of the suggestions that were confident until the answers spoke against them."""
+        if self._column is None or all(self._answers.values()):
+            return set()
+        rows, _, confident = self._catalog.knowledge.by_tag.run(self._column)
+        rows = rows[confident]
+        # Less trust flattens all scores, which by itself is no reason for doubt.
+        least = self._fit.prior.trust * logit(LEAST_CHANCE)
+        return set(rows[self.odds(rows) < least].tolist())
+
+    def most_telling(self, among: Mask, count: int) -> Integers:
+        """The rows of the photos whose answers would teach the tag most, the best first."""
+        ranked = best_first(self.all_odds, among, _DEEPEST)
+        ranks, weights = np.arange(len(ranked)), np.ones(len(ranked))
+        if len(ranked) > _POOL:
+            # The border may lie at any depth, so each tenfold of the ranks gets an equal share.
+            ranks = np.unique(np.geomspace(_FIRST_RANK, len(ranked), _POOL).astype(int) - 1)
+            weights = np.sqrt(np.gradient(ranks))
+        ranked = ranked[ranks]
+        odds = self.all_odds[ranked] * (1 if self._answers else self._fit.prior.trust)
+        embeddings = self._catalog.vectors(ranked)
+        return ranked[most_telling(self._fit, embeddings, odds, weights, count)]
+
+    @cached_property
+    def _learned(self) -> Floats:
+        """(photos,): the log-odds before the answers."""
+        knowledge = self._catalog.knowledge
+        if self._column is not None:
+            return knowledge.odds(key(self._tag))
+        (name,) = self._catalog.embedder.tags([self._tag])
+        return name_odds_of(self._catalog.products(name), knowledge.name_levels)
+
+    @cached_property
+    def _fit(self) -> Refinement:
+        latest = [
+            [row for row, answer in self._answers.items() if answer == has][-_MOST_ANSWERS:]
+            for has in (True, False)
+        ]
+        rows = np.array(latest[0] + latest[1], np.intp)
+        reports = self._catalog.knowledge.tags
+        prior = Prior.of(self._sample, 0 if self._column is None else reports[self._column].shoots)
+        answers = np.arange(len(rows)) < len(latest[0])
+        return refine(prior, self._catalog.vectors(rows), self._learned[rows], answers)
