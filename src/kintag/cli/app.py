@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from kintag.cli import audit, build, evaluate, explain, reproduce, search, tag
+from kintag.cli import audit, build, crawl, evaluate, explain, reproduce, search, tag
 from kintag.cli.terminal import warn
 from kintag.errors import KintagError
 
@@ -24,6 +24,7 @@ app.command("list")(tag.list_photos)
 app.command()(search.search)
 app.command()(explain.explain)
 app.command()(audit.audit)
+app.command()(crawl.crawl)
 app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(build.app, name="build")
 app.add_typer(reproduce.app, name="reproduce")

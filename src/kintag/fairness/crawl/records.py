@@ -1,0 +1,79 @@
+"""A photo in a search's reply, as a row of the table. Nothing in a reply is taken on trust."""
+
+import re
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from typing import Any, TypeAlias
+from urllib.parse import quote
+
+from kintag.photos.keywords import MAX_TAGS
+from kintag.tags.tag_list import MAX_TAG_LENGTH
+
+Row: TypeAlias = dict[str, Any]
+
+SIZES = "6k", "5k", "4k", "3k", "k", "h", "l", "c", "z", "m", "w", "n", "s"
+"""As the API calls them, from 6,144 pixels down to 240. The original, `o`, is never asked for."""
+
+_TERMS = {
+    "2.0": {1: "by-nc-sa", 2: "by-nc", 3: "by-nc-nd", 4: "by", 5: "by-sa", 6: "by-nd"},
+    "4.0": {11: "by", 12: "by-sa", 13: "by-nd", 14: "by-nc", 15: "by-nc-sa", 16: "by-nc-nd"},
+}
+LICENSES = {
+    str(number): (f"CC {terms.upper()} {version}", f"licenses/{terms}/{version}")
+    for version, numbered in _TERMS.items()
+    for number, terms in numbered.items()
+} | {"9": ("CC0 1.0", "publicdomain/zero/1.0")}
+"""Flickr's numbers for Creative Commons licences, with each one's name and page."""
+
+_FIRST_PHOTO_YEAR = 1826
+
+
+def as_row(photo: Mapping[str, Any], trusted: Callable[[str], bool]) -> Row | None:
+    """None unless it is a Creative Commons photo with a place, user, time, tag and image."""
+
+    def said(name: str) -> str:
+        value = photo.get(name)
+        text = str(value) if isinstance(value, str | int | float) else ""
+        return text.encode(errors="replace").decode().strip()
+
+    number, user, license_ = said("id"), said("owner"), LICENSES.get(said("license"))
+    tags = [tag for tag in dict.fromkeys(said("tags").split()) if len(tag) <= MAX_TAG_LENGTH]
+    taken = None if said("datetakenunknown") == "1" else _time(said("datetaken"))
+    place = _place(said("latitude"), said("longitude"))
+    url = next(filter(trusted, filter(None, (said(f"url_{size}") for size in SIZES))), None)
+    # The id names the image's file, so it must be nothing but a number.
+    if not re.fullmatch(r"[0-9]{1,20}", number) or said("media") not in ("photo", ""):
+        return None
+    if not (user and license_ and 0 < len(tags) <= MAX_TAGS and taken and place and url):
+        return None
+    return {
+        "id": number,
+        "tags": tags,
+        "user": user,
+        "taken": taken,
+        "lat": place[0],
+        "lon": place[1],
+        "license": license_[0],
+        "license_url": f"https://creativecommons.org/{license_[1]}/",
+        "title": said("title"),
+        "author": said("ownername") or user,
+        "page": f"https://www.flickr.com/photos/{quote(user, safe='@')}/{number}",
+        "url": url,
+    }
+
+
+def _time(text: str) -> str | None:
+    try:
+        taken = datetime.strptime(text, "%Y-%m-%d %H:%M:%S")
+    except ValueError:
+        return None
+    return str(taken) if taken.year >= _FIRST_PHOTO_YEAR else None
+
+
+def _place(latitude: str, longitude: str) -> tuple[float, float] | None:
+    try:
+        lat, lon = float(latitude), float(longitude)
+    except ValueError:
+        return None
+    # Flickr puts a photo that has no place at 0, 0.
+    return (lat, lon) if (lat or lon) and abs(lat) <= 90 and abs(lon) <= 180 else None
