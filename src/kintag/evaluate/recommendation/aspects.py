@@ -19,14 +19,14 @@ from kintag.tags.spelling import key, tidy
 FORMAT = 1
 MAX_BYTES = 1 << 30
 
-Source = Literal["crowd", "automatic"]
+Source = Literal["crowd", "simulated", "automatic"]
 
 _EXAMPLE = '{"id": "p1", "aspects": [["nyc", "newyork"], ["taxi"]]}'
 
 
 @dataclass(frozen=True)
 class Aspects:
-    """One photo's tags in groups, and whether people or a program grouped them."""
+    """One photo's tags in groups, and who grouped them: people, simulated workers or a rule."""
 
     groups: list[list[str]]
     source: Source = "crowd"
@@ -79,7 +79,7 @@ def _parse(line: str) -> tuple[str, Aspects]:
                 f"has format {version}, and this Kintag reads {FORMAT}. Upgrade Kintag."
             )
         case {"source": source} if source not in get_args(Source):
-            raise KintagError(f"has the source {source!r}, which should be crowd or automatic.")
+            raise KintagError(f"has the source {source!r}, not crowd, simulated or automatic.")
         case {"id": str() | int() as photo, "aspects": list() as groups}:
             return str(photo), Aspects(_groups(groups), record.get("source", "crowd"))
     raise KintagError(f"should be JSON like {_EXAMPLE}.")
