@@ -80,7 +80,7 @@ def test_copies_across_the_split_inflate_jec(copied):
         assert diversity[name].figures["test_photos"] == 1
         jec = diversity[name].rows[-1]
         assert jec["model"].startswith("JEC")
-        assert jec["as split"] == 1 and jec["kept apart"] < 0.6 and jec["from"] > 0.2
+        assert jec["as split"] == 1 and jec["kept apart"] < 0.6 and jec["95% from"] > 0.2
     assert json.dumps(found.as_json(), allow_nan=False)
 
 

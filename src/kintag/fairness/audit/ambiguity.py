@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from kintag.arrays import Integers
-from kintag.fairness.audit.findings import Check, Example, Finding, Row, judged, unmeasured
+from kintag.fairness.audit.findings import Check, Example, Finding, Row, judged, percent, unmeasured
 from kintag.fairness.audit.subject import Subject
 from kintag.fairness.review_file import MOST_JUDGED, MOST_LISTED, Verdicts
 from kintag.tags.synonyms import Pair
@@ -54,9 +54,9 @@ def _synonyms(subject: Subject, pairs: Sequence[Pair]) -> Finding:
     order = np.argsort(-subject.counts[columns].min(axis=1), kind="stable")
     rows = _rows(subject, [pairs[place] for place in order])
     found = (
-        f"Tags with a synonym, a plural or another spelling: {len(tags):,} ({shares['tags']:.1%}). "
-        f"They make {shares['annotations']:.1%} of the annotations, and are on "
-        f"{shares['photos']:.1%} of the tagged photos."
+        f"Tags with a synonym, a plural or another spelling: {len(tags):,} "
+        f"({percent(shares['tags'])}). They make {percent(shares['annotations'])} of the "
+        f"annotations, and are on {percent(shares['photos'])} of the tagged photos."
     )
     return judged(
         bool(pairs),
@@ -92,7 +92,7 @@ def _offered(subject: Subject, merged: Sequence[Pair], offered: Sequence[Pair]) 
     return Finding(
         "for review" if offered else "clean",
         f"Other pairs of common tags that may look alike on a photo: {len(offered):,}. With them, "
-        f"{share:.1%} of the tags would be ambiguous.",
+        f"{percent(share)} of the tags would be ambiguous.",
         "Write them to a file with `--review FILE`, and merge those that do." if offered else "",
         {"pairs": len(offered), "tags": share},
         _rows(subject, offered),

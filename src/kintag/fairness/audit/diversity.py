@@ -7,7 +7,15 @@ import numpy as np
 import polars as pl
 
 from kintag.arrays import Integers
-from kintag.fairness.audit.findings import Check, Example, Finding, judged, ranking, unmeasured
+from kintag.fairness.audit.findings import (
+    Check,
+    Example,
+    Finding,
+    judged,
+    percent,
+    ranking,
+    unmeasured,
+)
 from kintag.fairness.audit.inflation import Inflation, cooccurrence_inflation
 from kintag.fairness.audit.pixels import Pixels
 from kintag.fairness.audit.sampling import in_runs
@@ -61,7 +69,7 @@ def _photos_a_user(subject: Subject) -> Finding:
         bool(beyond.any()),
         f"Photographers: {len(counts):,}. Photos each: a median of {figures['median']:,}, and "
         f"at most {counts[0]:,}. A limit of {PHOTOS_A_USER} each would take out "
-        f"{figures['photos_over_limit']:.1%} of their photos.",
+        f"{percent(figures['photos_over_limit'])} of their photos.",
         f"Keep {PHOTOS_A_USER} photos a user, as `kintag build aia` does.",
         figures,
         users.filter(pl.col("photos") > PHOTOS_A_USER).head(_USERS_SHOWN).to_dicts(),
@@ -74,8 +82,7 @@ def _bulk_tagging(subject: Subject) -> Finding:
     labels = subject.labels
     # Sums of random numbers tell sets apart, bar a chance of one in 2^48 a pair.
     sets = labels @ np.random.default_rng(0).integers(1 << 48, size=labels.shape[1])
-    sizes = np.diff(labels.indptr)
-    photos = pl.DataFrame({"user": subject.user_names, "set": sets, "tags": sizes})
+    photos = pl.DataFrame({"user": subject.user_names, "set": sets, "tags": subject.sizes})
     tagged = photos.with_row_index().filter(pl.col("user").is_not_null(), pl.col("tags") > 0)
     if tagged.is_empty():
         return unmeasured("Bulk tagging", "no tagged photo names its photographer")
@@ -89,7 +96,7 @@ def _bulk_tagging(subject: Subject) -> Finding:
     largest = batches.sort("photos", "index", descending=[True, False]).head(_USERS_SHOWN)
     return judged(
         share > _MUCH_BULK,
-        f"{share:.1%} of the tagged photos repeat all the tags of another by their photographer.",
+        f"{percent(share)} of the tagged photos repeat all the tags of another by the same user.",
         "Keep one photo of each such batch, or at least keep the batch on one side of the split.",
         {"repeated": share, "batches": len(batches)},
         [
@@ -108,8 +115,8 @@ def _shared_users(subject: Subject, pixels: Pixels) -> Finding:
     share, count = len(leaking) / len(trial.test), len(np.unique(users[leaking]))
     finding = judged(
         bool(count),
-        f"{subject.split_words} {count:,} of the photographers on both sides, and "
-        f"{share:.1%} of the test photos are theirs.",
+        f"Photographers in both train and test: {count:,}, with {percent(share)} of the test "
+        f"photos.{_split_words(subject)}",
         "Split by photographer, as `kintag build` does.",
         {"users": count, "test_photos": share},
         whole=not subject.user_names.has_nulls(),
@@ -120,7 +127,7 @@ def _shared_users(subject: Subject, pixels: Pixels) -> Finding:
         return _with_inflation(finding, [], "there are too few photographers")
     rows = in_runs(subject.collection, np.arange(len(users)), _LABELS_SAMPLED)
     trials = [cooccurrence_inflation(subject.trial(rows), users)]
-    return _with_inflation(finding, [*trials, pixels.jec and pixels.jec.inflation("user")])
+    return _with_inflation(finding, [*trials, pixels.inflation("user")])
 
 
 def _near_duplicates(subject: Subject, pixels: Pixels) -> Finding:
@@ -151,8 +158,8 @@ def _shared_near_duplicates(subject: Subject, pixels: Pixels) -> Finding:
     share = len(leaking) / len(trial.test)
     finding = judged(
         bool(len(leaking)),
-        f"{subject.split_words} a near-duplicate among the training photos for {len(leaking):,} of "
-        f"the {len(trial.test):,} test photos searched ({share:.1%}).",
+        f"Test photos with a near-duplicate in training: {len(leaking):,} of the "
+        f"{len(trial.test):,} searched ({percent(share)}).{_split_words(subject)}",
         "Keep each group on one side of the split, as `kintag build` does.",
         {"test_photos": share, "ids": subject.ids[leaking].to_list()},
         whole=len(pixels.searched) == len(pixels.copies) and not pixels.skipped,
@@ -161,7 +168,11 @@ def _shared_near_duplicates(subject: Subject, pixels: Pixels) -> Finding:
         return finding
     # Copies are few, so the labels' experiment must test them all to see them.
     by_labels = cooccurrence_inflation(trial, pixels.copies, most_tested=len(trial.test))
-    return _with_inflation(finding, [by_labels, pixels.jec and pixels.jec.inflation("copies")])
+    return _with_inflation(finding, [by_labels, pixels.inflation("copies")])
+
+
+def _split_words(subject: Subject) -> str:
+    return "" if subject.given else " There is no split, so a random one stands in."
 
 
 def _leaking(trial: Trial, groups: Integers) -> Integers:
@@ -172,12 +183,17 @@ def _leaking(trial: Trial, groups: Integers) -> Integers:
 def _with_inflation(
     finding: Finding, trials: Sequence[Inflation | None], cause: str = "too few photos have tags"
 ) -> Finding:
-    rows = [trial.row() for trial in trials if trial]
+    measured = [trial for trial in trials if trial]
+    rows = [trial.row() for trial in measured]
     gains = " and ".join(
-        f"{row['measure']} of {row['model']} from {row['kept apart']:.1%} to {row['as split']:.1%}"
-        for row in rows
+        f"{t.measure} of {t.model} from {percent(t.apart.value)} to {percent(t.shared.value)}"
+        for t in measured
     )
-    words = f"That takes {gains}." if rows else f"What that adds to a score is unknown: {cause}."
+    words = (
+        f"Sharing them takes {gains}."
+        if rows
+        else f"What that adds to a score is unknown: {cause}."
+    )
     return replace(finding, evidence=f"{finding.evidence} {words}", rows=rows)
 
 

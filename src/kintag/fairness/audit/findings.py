@@ -69,6 +69,11 @@ def unmeasured(what: str, cause: str, remedy: str = "") -> Finding:
     return Finding("not measured", f"{what}: not measured, because {cause}.", remedy)
 
 
+def percent(share: float) -> str:
+    """A share to a tenth of a percent, or finer where that would make it look like none or all."""
+    return f"{share:.2%}" if 0 < min(abs(share), 1 - share) < 0.001 else f"{share:.1%}"
+
+
 def ranking(counts: Integers) -> dict[str, list[int]]:
     """Points of the curve of `counts`, which fall, at ranks that are even on a log scale."""
     ranks = np.unique(np.geomspace(1, len(counts), _POINTS).round().astype(int))

@@ -43,7 +43,7 @@ class Inflation:
             "as split": self.shared.value,
             "kept apart": self.apart.value,
             "inflation": gain.value,
-            "from": low,
+            "95% from": low,
             "to": high,
         }
 

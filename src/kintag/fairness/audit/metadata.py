@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from kintag.fairness.audit.findings import Check, judged
+from kintag.fairness.audit.findings import Check, judged, percent
 from kintag.fairness.audit.subject import Subject
 
 COVERED = 0.95
@@ -22,8 +22,8 @@ def check_metadata(subject: Subject) -> Check:
     lacking = [columns[name] for name, share in shares.items() if share < COVERED]
     coverage = judged(
         bool(lacking),
-        f"{shares['user']:.1%} of the photos have a photographer, {shares['time']:.1%} a time and "
-        f"{shares['place']:.1%} a place.",
+        f"{percent(shares['user'])} of the photos have a photographer, "
+        f"{percent(shares['time'])} a time and {percent(shares['place'])} a place.",
         f"Fill in {', '.join(lacking)}, so that models can use context and splits can respect it.",
         shares,
     )

@@ -1,16 +1,17 @@
 """All that an audit learns from the photo files. Each part is computed once, and only if asked."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import polars as pl
 
 from kintag.arrays import Integers
 from kintag.errors import UnreadableFileError
+from kintag.fairness.audit.inflation import Inflation
 from kintag.fairness.audit.sampling import affordable, in_runs
 from kintag.fairness.audit.subject import Subject
 from kintag.progress import Progress
@@ -95,15 +96,21 @@ class Pixels:
 
     @cached_property
     def jec(self) -> "Transfer | None":
-        """JEC on the described photos and their near-duplicates, with the groups it can bar."""
+        """JEC on the described photos, where a test photo brings its copies in training along."""
         if self.copies is None or not find_spec("cv2"):
             return None
         from kintag.fairness.audit.transfer import run_jec
 
-        rows = np.flatnonzero(np.isin(self.copies, self.copies[self.described]))
-        rows = rows[~self.subject.paths[rows].is_in(list(self.skipped)).to_numpy()]
+        readable = ~self.subject.paths[self.described].is_in(list(self.skipped)).to_numpy()
+        drawn, training = self.subject.trial(self.described[readable]), self.subject.trial().train
+        twins = training[np.isin(self.copies[training], self.copies[drawn.test])]
+        trial = replace(drawn, train=np.union1d(drawn.train, twins))
         groupings = {"user": self.subject.users, "copies": self.copies}
-        return run_jec(self.subject, self.subject.trial(rows), groupings, self.progress)
+        return run_jec(self.subject, trial, groupings, self.progress)
+
+    def inflation(self, grouping: Literal["user", "copies"]) -> Inflation | None:
+        """What JEC's score owes to the test photos' own groups, if JEC can run."""
+        return self.jec.inflation(grouping) if self.jec else None
 
     @property
     def why_none(self) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kintag.arrays import Integers
-from kintag.fairness.audit.findings import Check, Finding, judged, ranking, unmeasured
+from kintag.fairness.audit.findings import Check, Finding, Row, judged, percent, ranking, unmeasured
 from kintag.fairness.audit.pixels import Pixels
 from kintag.fairness.audit.subject import GUESSES, Subject
 
@@ -45,9 +45,9 @@ def _long_tail(subject: Subject) -> Finding:
     once = np.mean(counts == 1)
     return judged(
         bool(shares["popular"] > _LOPSIDED),
-        f"The popular third of the tags has {shares['popular']:.1%} of the annotations, and the "
-        f"unpopular third {shares['unpopular']:.1%}. The commonest tag is on {counts[0]:,} photos, "
-        f"the median one on {counts[len(counts) // 2]:,}, and {once:.1%} of the tags on just one.",
+        f"The popular third of the tags has {percent(shares['popular'])} of the annotations, and "
+        f"the unpopular third {percent(shares['unpopular'])}. Photos a tag: a median of "
+        f"{counts[len(counts) // 2]:,}, and at most {counts[0]:,}. Used only once: {percent(once)}.",
         _REMEDY,
         shares | {"used_once": once, "curve": ranking(counts)},
     )
@@ -68,9 +68,10 @@ def _guessing(subject: Subject) -> Finding:
     tags = subject.tags[guesses].to_list()
     return judged(
         bool(recall > 2 * chance),
-        f"Always guessing {', '.join(tags)} is right {precision:.1%} of the time and finds "
-        f"{recall:.1%} of the test photos' tags, where {GUESSES} tags at random find {chance:.2%}. "
-        f"Averaged over tags, it scores P {by_tag[0]:.2%} and R {by_tag[1]:.2%}.",
+        f"Always guessing {', '.join(tags)} is right {percent(precision)} of the time and finds "
+        f"{percent(recall)} of the test photos' tags, where {GUESSES} tags at random find "
+        f"{percent(chance)}. Averaged over tags, it scores P {percent(by_tag[0])} and "
+        f"R {percent(by_tag[1])}.",
         "Average over tags, not over photos, and print this baseline beside every score.",
         {"tags": tags, "precision": precision, "recall": recall, "chance": chance}
         | {f"P@{GUESSES}": by_tag[0], f"R@{GUESSES}": by_tag[1]},
@@ -87,10 +88,10 @@ def _experiment(pixels: Pixels) -> Finding:
     f1 = {name: found[f"F1@{GUESSES}"] for name, found in rates.items()}
     leads = {f"{a} over {b}": f1[a] - f1[b] for a, b in [("popular", "entire"), *pairwise(THIRDS)]}
     exploitable = _is_positive(leads["popular over entire"])
+    entire, popular, medium, unpopular = (percent(score.value) for score in f1.values())
     effect = "raises" if exploitable else "does not clearly raise"
-    rows = [
-        {"annotating with": name, "tags": len(subsets[name])}
-        | {measure: estimate.value for measure, estimate in found.items()}
+    rows: list[Row] = [
+        {"annotating with": name, "tags": len(subsets[name]), **_values(found)}
         for name, found in rates.items()
     ]
     figures = {
@@ -102,14 +103,18 @@ def _experiment(pixels: Pixels) -> Finding:
     return judged(
         exploitable,
         f"JEC, trained on {figures['train']:,} photos and tested on {photos:,}, scores F1 "
-        f"{f1['entire'].value:.1%} with all {count:,} tags, and {f1['popular'].value:.1%}, "
-        f"{f1['medium'].value:.1%} and {f1['unpopular'].value:.1%} with the popular, medium and "
-        f"unpopular thirds. Keeping to popular tags {effect} its score.",
+        f"{entire} with all {count:,} tags, and {popular}, {medium} and {unpopular} with the "
+        f"popular, medium and unpopular thirds. Keeping to popular tags {effect} its score."
+        + ("" if pixels.described_all else " That is on a sample; --sample N takes more."),
         _REMEDY,
         figures,
         rows,
         whole=pixels.described_all,
     )
+
+
+def _values(rates: dict[str, "Estimate"]) -> dict[str, float]:
+    return {measure: estimate.value for measure, estimate in rates.items()}
 
 
 def _is_positive(difference: "Estimate") -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from kintag.fairness.audit.findings import Check, Example, Finding, judged, unmeasured
+from kintag.fairness.audit.findings import Check, Example, Finding, judged, percent, unmeasured
 from kintag.fairness.audit.pixels import Pixels
 
 SMALL = 224
@@ -38,7 +38,7 @@ def _size(pixels: Pixels) -> Finding:
     return judged(
         share > _TOLERATED,
         f"In {pixels.scope(len(looks))}, a side averages {side:,.0f} pixels. The shorter one is "
-        f"from {shortest:,} to {longest:,}, and under {SMALL} in {share:.1%}.",
+        f"from {shortest:,} to {longest:,}, and under {SMALL} in {percent(share)}.",
         "Get larger copies. `kintag crawl` takes the largest size short of the original.",
         {"photos": len(looks), "mean_side": side, "median_shorter_side": median, "small": share},
         examples=[
@@ -62,7 +62,7 @@ def _flaws(pixels: Pixels) -> Finding:
     found = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
     return judged(
         share > _TOLERATED,
-        f"{share:.1%} of {pixels.scope(tried)} have a flaw"
+        f"{percent(share)} of {pixels.scope(tried)} have a flaw"
         + (f": {found}." if found else ", such as blur or heavy compression."),
         "Replace these photos, or leave them out.",
         {"photos": tried, "flawed": share} | counts,

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from kintag.drafts import drafting
 from kintag.errors import UnreadableFileError
+from kintag.fairness.audit.charts import chart_of
 from kintag.fairness.audit.findings import TITLES, Audit, verdict_of
 from kintag.fairness.audit.tables import cell, summary_row
 from kintag.reports.page import render
@@ -13,11 +14,16 @@ from kintag.reports.pictures import photo_address
 
 def write_report(audits: Sequence[Audit], path: Path) -> None:
     """Write the page, with charts and the example photos inside it."""
-    from kintag.fairness.audit.charts import chart_of
-
     values = {"audits": audits, "titles": TITLES}
-    filters = {"verdict": verdict_of, "summary": summary_row, "drawing": chart_of}
-    page = render("kintag.fairness.audit", values, cell=cell, thumbnails=_thumbnails, **filters)
+    page = render(
+        "kintag.fairness.audit",
+        values,
+        cell=cell,
+        drawing=chart_of,
+        summary=summary_row,
+        thumbnails=_thumbnails,
+        verdict=verdict_of,
+    )
     with drafting(path) as draft:
         draft.write_text(page, "utf-8")
 

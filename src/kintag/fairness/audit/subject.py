@@ -62,13 +62,13 @@ class Subject:
         return {
             "tags": len(tags) / len(self.tags),
             "annotations": float(self.counts[tags].sum() / self.labels.nnz),
-            "photos": float(self.photos_with(tags).sum() / np.count_nonzero(self._sizes)),
+            "photos": float(self.photos_with(tags).sum() / np.count_nonzero(self.sizes)),
         }
 
     def together(self, pairs: Integers) -> Integers:
         """How many photos have both tags of each pair of columns (pairs, 2)."""
         first, second = (self._by_tag[:, tags] for tags in pairs.T)
-        return np.diff(sparse.csc_array(first.multiply(second)).indptr)
+        return np.asarray(first.multiply(second).sum(axis=0))
 
     def some_paths(self, tag: int, count: int) -> list[str]:
         """The files of up to `count` photos that have this column's tag."""
@@ -82,18 +82,14 @@ class Subject:
         train, test = (np.flatnonzero(s) if rows is None else rows[s[rows]] for s in self._sides)
         return Trial(self.labels, train, test)
 
-    @property
-    def split_words(self) -> str:
-        """How a sentence about the split starts."""
-        return "The split has" if self.given else "There is no split. A random one would have"
-
     @cached_property
     def _by_tag(self) -> sparse.csc_array:
         return self.labels.tocsc()
 
     @property
-    def _sizes(self) -> Integers:
-        return np.diff(self.labels.indptr)
+    def sizes(self) -> Integers:
+        """How many tags each photo has."""
+        return np.asarray(np.diff(self.labels.indptr))
 
     @cached_property
     def _sides(self) -> tuple[Mask, Mask]:

@@ -1,6 +1,6 @@
 """Audits side by side as the paper's Table 1, and any table's cells as text."""
 
-from kintag.fairness.audit.findings import Audit, Row
+from kintag.fairness.audit.findings import Audit, Row, percent
 from kintag.fairness.audit.metadata import COVERED
 
 
@@ -29,4 +29,4 @@ def cell(value: str | int | float | None) -> str:
         return "?"
     if isinstance(value, str):
         return value
-    return f"{value:.1%}" if isinstance(value, float) else f"{value:,}"
+    return percent(value) if isinstance(value, float) else f"{value:,}"

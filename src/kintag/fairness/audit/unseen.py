@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from kintag.fairness.audit.ambiguity import judged_words
-from kintag.fairness.audit.findings import Check, Example, Finding, Row, judged, unmeasured
+from kintag.fairness.audit.findings import Check, Example, Finding, Row, judged, percent, unmeasured
 from kintag.fairness.audit.subject import Subject
 from kintag.fairness.review_file import MOST_JUDGED, Verdicts
 
@@ -29,9 +29,9 @@ def _unseen(subject: Subject, kinds: dict[int, str]) -> Finding:
     shares = subject.shares(np.array(list(kinds), np.intp))
     counts = dict(Counter(kinds.values()).most_common())
     found = (
-        f"Tags that name nothing visible: {len(kinds):,} ({shares['tags']:.1%}), of the kinds "
+        f"Tags that name nothing visible: {len(kinds):,} ({percent(shares['tags'])}), of the kinds "
         f"{', '.join(f'{kind} ({count:,})' for kind, count in counts.items())}. They make "
-        f"{shares['annotations']:.1%} of the annotations."
+        f"{percent(shares['annotations'])} of the annotations."
     )
     none = "No tag names a place, a time, a camera, an award or a group."
     return judged(
@@ -54,7 +54,7 @@ def _doubtful(subject: Subject, kinds: dict[int, str]) -> Finding:
     return Finding(
         "for review" if kinds else "clean",
         f"Other tags that WordNet does not know as nouns, and that may or may not be visible: "
-        f"{len(kinds):,} ({shares['tags']:.1%}).",
+        f"{len(kinds):,} ({percent(shares['tags'])}).",
         "`kintag build aia` drops these too, unless the review file keeps them." if kinds else "",
         shares,
         _rows(subject, kinds),

@@ -94,7 +94,7 @@ def _verdict(audit: Audit) -> dict[str, Any]:
 
 def _aspects_of(subject: Subject, aspects: Mapping[str, Aspects]) -> list[Aspects]:
     """The aspects of the collection's test photos, as far as there are any."""
-    tested = subject.ids.filter(subject.given[1]) if subject.given else []
+    tested = subject.ids.filter(subject.given[1]).to_list() if subject.given else []
     return [aspects[photo] for photo in tested if photo in aspects and aspects[photo].groups]
 
 

@@ -39,9 +39,14 @@ def used_together(subject: Subject, audit: Audit) -> list[Row]:
         columns = np.array([vocabulary.column(tag) for tag in pair])
         photos = int(subject.counts[columns[0]])
         rows.append(
-            {"Collection": audit.name, "Of photos with": pair[0], "Photos": photos}
-            | {"Also have": pair[1], "Ours": subject.together(columns[None])[0] / photos}
-            | {"Paper": paper.USED_TOGETHER.get(pair, "")}
+            {
+                "Collection": audit.name,
+                "Of photos with": pair[0],
+                "Photos": photos,
+                "Also have": pair[1],
+                "Ours": subject.together(columns[None])[0] / photos,
+                "Paper": paper.USED_TOGETHER.get(pair, ""),
+            }
         )
     return rows
 
