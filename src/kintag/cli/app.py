@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from kintag.cli import audit, build, crawl, evaluate, explain, reproduce, search, tag
+from kintag.cli import aspects, audit, build, crawl, evaluate, explain, reproduce, search, tag
 from kintag.cli.terminal import warn
 from kintag.errors import KintagError
 
@@ -27,6 +27,7 @@ app.command()(audit.audit)
 app.command()(crawl.crawl)
 app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(build.app, name="build")
+app.add_typer(aspects.app, name="aspects")
 app.add_typer(reproduce.app, name="reproduce")
 
 

@@ -1,0 +1,1 @@
+"""The pages of a grouping study: the workers' and the organiser's."""
