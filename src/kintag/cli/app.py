@@ -8,7 +8,18 @@ import sys
 
 import typer
 
-from kintag.cli import aspects, audit, build, crawl, evaluate, explain, reproduce, search, tag
+from kintag.cli import (
+    aspects,
+    audit,
+    build,
+    crawl,
+    evaluate,
+    explain,
+    reproduce,
+    review,
+    search,
+    tag,
+)
 from kintag.cli.terminal import warn
 from kintag.errors import KintagError
 
@@ -23,6 +34,7 @@ app.command()(tag.tag)
 app.command("list")(tag.list_photos)
 app.command()(search.search)
 app.command()(explain.explain)
+app.command()(review.review)
 app.command()(audit.audit)
 app.command()(crawl.crawl)
 app.add_typer(evaluate.app, name="evaluate")

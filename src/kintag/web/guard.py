@@ -28,6 +28,7 @@ from kintag.web.serve import LOOPBACK
 
 MAX_REQUEST_BYTES = 2_000_000
 """Enough for one decision on 200,000 photos."""
+UNEXPECTED = "Kintag failed unexpectedly. Its terminal has the details."
 
 _LOOPBACK_NAMES = frozenset({LOOPBACK, "localhost", "::1"})
 _HEADERS = {
@@ -150,7 +151,7 @@ async def _failure(request: Request, error: Exception) -> Response:
             return _message(request, 422, f"{first['loc'][-1]}: {first['msg']}.")
         case KintagError() | OSError():
             return _message(request, 400, str(error))
-    return _message(request, 500, "Kintag failed unexpectedly. Its terminal has the details.")
+    return _message(request, 500, UNEXPECTED)
 
 
 def _message(request: Request, status: int, text: str) -> Response:

@@ -1,0 +1,83 @@
+// Reviewing one tag.
+
+import { get } from "/static/api.js";
+import { count, el, fill } from "/static/dom.js";
+import { go, link } from "./address.js";
+import { loadDoubts } from "./doubts.js";
+import { Grid } from "./grid.js";
+import { bindKeys } from "./keys.js";
+import { heading, percent, standing, tabs, tagLabel } from "./labels.js";
+import { tagList, tagListKeys } from "./tag-list.js";
+import { tags } from "./tags.js";
+import { verdictBar } from "./verdict-bar.js";
+
+const ALL_ANSWERED = "Every photo has this tag or your answer.";
+const TABS = {
+  best: {
+    label: "Best first",
+    load: (query) => get("/api/candidates", query),
+    empty: ALL_ANSWERED,
+  },
+  teaching: {
+    label: "Teach it most",
+    hint: "These photos teach it most. Accept those that show it, and reject the rest.",
+    load: (query) => get("/api/candidates", { ...query, order: "teaching" }),
+    empty: ALL_ANSWERED,
+    rounds: true,
+  },
+  tagged: {
+    label: "Tagged",
+    load: (query) => get("/api/examples", query),
+    empty: "No photo has this tag yet.",
+  },
+  doubts: { label: "Doubts", load: loadDoubts, empty: "This tag looks right on your photos." },
+};
+
+export function byTag({ tag, tab }, signal) {
+  if (!tag && tags.all.size) return go({ view: "review", tag: busiest(), tab }, { replace: true });
+  bindKeys(document, tagListKeys, signal);
+  const view = tags.all.has(tag)
+    ? reviewing(tag, Object.hasOwn(TABS, tab) ? tab : "best", signal)
+    : el("p.empty", {}, "Choose a tag, or teach a new one.");
+  return el("div.with-tags", {}, tagList(signal), el("section.view", {}, view));
+}
+
+function busiest() {
+  const ahead = (a, b) => b.suggested - a.suggested || b.examples - a.examples;
+  return [...tags.all.values()].sort(ahead)[0].tag;
+}
+
+function reviewing(tag, tab, signal) {
+  const { hint, load, empty, rounds } = TABS[tab];
+  const cards = async (range) => {
+    const { items, total } = await load({ tag, ...range });
+    return { total, items: items.map((card) => ({ tag, ...card })) };
+  };
+  const grid = new Grid({ load: cards, empty, rounds, signal });
+  const names = Object.keys(TABS);
+  const place = (name) => ({ view: "review", tag, tab: name });
+  bindKeys(document, { v: () => go(place(names[(names.indexOf(tab) + 1) % names.length])) }, signal);
+  const labels = Object.fromEntries(names.map((name) => [name, TABS[name].label]));
+  return [
+    heading(tagLabel(tag), facts(tag, signal), tabs(labels, tab, (name) => link(place(name)))),
+    hint && el("p.note", {}, hint),
+    grid.node,
+    verdictBar(grid, signal),
+  ];
+}
+
+/** One line, whatever the figures, so that the grid beneath never moves. */
+function facts(tag, signal) {
+  const line = el("p.clipped.muted");
+  const draw = () => {
+    if (!tags.all.has(tag)) return;
+    const { examples, suggested, precision, standing: name } = tags.all.get(tag);
+    const waiting = suggested > 0 && count(suggested, "confident suggestion");
+    const right = waiting && precision !== null && `about ${percent(precision)} right`;
+    const parts = [count(examples, "tagged photo"), waiting, right].filter(Boolean);
+    fill(line, standing(name), ` ${parts.join(" · ")}`);
+  };
+  tags.addEventListener("changed", draw, { signal });
+  draw();
+  return line;
+}

@@ -1,0 +1,33 @@
+// The progress of indexing and learning.
+
+import { get } from "/static/api.js";
+import { el, fill } from "/static/dom.js";
+import { number } from "./labels.js";
+
+const POLL_MS = 300;
+const panel = document.getElementById("loading");
+const [title, bar, figures] = [el("h2"), el("progress", { "aria-label": "Progress" }), el("p.muted.figure")];
+fill(panel, title, bar, figures);
+
+/** Show the progress until the library has learned. Throws if it could not. */
+export async function whileLoading() {
+  try {
+    for (;;) {
+      const status = await get("/api/status");
+      if (status.error) throw new Error(status.error);
+      if (!status.running) return status;
+      draw(status);
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
+  } finally {
+    panel.hidden = true;
+  }
+}
+
+function draw({ ready, stage, done, total }) {
+  panel.className = ready ? "card aside" : "card";
+  panel.hidden = false;
+  fill(title, stage);
+  Object.assign(bar, { max: total || 1, value: done });
+  fill(figures, total ? `${number(done)} of ${number(total)}` : "Starting…");
+}
