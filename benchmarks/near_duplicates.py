@@ -68,7 +68,7 @@ def alter(image: Image.Image, kind: tuple[str, ...], random: np.random.Generator
 
 
 def plant(sources: list[Path], arguments: argparse.Namespace, folder: Path) -> dict[str, tuple]:
-    """Fill `folder`. Returns the kind of each copy, by the number that it shares with its source."""
+    """Fill `folder`. Returns the kind of each copy, by the number it shares with its source."""
     random = np.random.default_rng(arguments.seed)
     chosen = random.choice(len(sources), arguments.copies, replace=False)
     kinds = {f"{number:07}": kind for number, kind in zip(chosen, itertools.cycle(KINDS))}

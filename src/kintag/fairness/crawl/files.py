@@ -37,7 +37,7 @@ def image_path(photo: str) -> str:
 
 
 def write_image(path: Path, content: bytes) -> None:
-    """Save a download. Raises UnreadableFileError, and saves nothing, unless it is a whole image."""
+    """Save a download if it is a whole image. Otherwise raise UnreadableFileError."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with _drafting_afresh(path) as draft:
         draft.write_bytes(content)
