@@ -1,6 +1,8 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kintag.annotate import storage
@@ -54,3 +56,34 @@ def test_missing_cut_and_unexpected_files_are_named(tmp_path):
     path.write_bytes(path.read_bytes()[:100])
     with pytest.raises(KintagError, match="damaged"):
         load(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "scores"),
+    [
+        ("tagprop", [[5.7217, 9.6558], [3.792, 30.4659]]),
+        ("default", [[2.1897, -0.6045], [-0.0147, 2.7985]]),
+    ],
+)
+def test_a_model_of_format_1_scores_as_it_did_when_saved(name, scores):
+    model = load(Path(__file__).with_name(f"{name}-format-1.npz"))
+    np.testing.assert_allclose(model.decision_function(np.eye(2, 4)), scores, atol=1e-3)
+    assert model.predict(np.eye(2, 4)).shape == (2, 2)
+    assert model.get_params().keys() == type(model)().get_params().keys()
+
+
+@given(place=st.integers(0, 4000), bit=st.integers(0, 7))
+@settings(max_examples=300)
+def test_a_flipped_bit_is_harmless_or_named_and_the_file_stays(tmp_path_factory, place, bit):
+    saved, path = (
+        Path(__file__).with_name("tagprop-format-1.npz"),
+        tmp_path_factory.mktemp("m") / "m",
+    )
+    content = bytearray(saved.read_bytes())
+    content[place] ^= 1 << bit
+    path.write_bytes(content)
+    try:
+        assert np.array_equal(load(path).alpha_, load(saved).alpha_)
+    except KintagError as error:
+        assert str(path) in str(error)
+    assert path.read_bytes() == content

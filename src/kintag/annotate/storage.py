@@ -5,8 +5,8 @@ from dataclasses import is_dataclass
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any, TypeVar
-from uuid import uuid4
 from zipfile import BadZipFile
 
 import numpy as np
@@ -14,6 +14,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 
 from kintag.annotate.annotator import Annotator
+from kintag.drafts import drafting
 from kintag.errors import KintagError
 from kintag.tags.vocabulary import Vocabulary
 
@@ -29,16 +30,11 @@ def save(model: object, path: str | PathLike[str]) -> None:
     """
     arrays: dict[str, Any] = {}
     description = json.dumps({"format": FORMAT, "model": _describe(model, arrays)})
-    target = Path(path)
-    partial = target.with_name(f".{uuid4().hex}.partial")
     try:
-        with partial.open("wb") as file:
+        with drafting(Path(path)) as draft, draft.open("wb") as file:
             np.savez(file, description=np.frombuffer(description.encode(), np.uint8), **arrays)
-        partial.replace(target)
     except OSError as error:
-        raise KintagError(f"Cannot write {target}: {error.strerror}.") from error
-    finally:
-        partial.unlink(missing_ok=True)
+        raise KintagError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 def load(path: str | PathLike[str], kind: type[T] = Annotator) -> T:
@@ -61,7 +57,19 @@ def load(path: str | PathLike[str], kind: type[T] = Annotator) -> T:
     return model
 
 
-_DAMAGE = BadZipFile, AttributeError, ImportError, KeyError, RecursionError, TypeError, ValueError
+# What the archive's, the arrays' and the description's readers raise.
+_DAMAGE = (
+    BadZipFile,
+    EOFError,
+    RuntimeError,
+    SyntaxError,
+    TokenError,
+    AttributeError,
+    ImportError,
+    KeyError,
+    TypeError,
+    ValueError,
+)
 
 
 def _describe(value: Any, arrays: dict[str, Any]) -> Any:
