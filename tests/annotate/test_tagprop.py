@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 
+from kintag.annotate import tagprop_loss
 from kintag.annotate.annotator import as_labels
 from kintag.annotate.sigmoids import fit_sigmoids
 from kintag.annotate.tagprop import TagProp
@@ -157,3 +158,24 @@ def test_the_equal_sum_of_given_distances_is_their_mean():
     assert model.theta_.shape == (1,)
     expected = TagProp().fit(summed, labels).predict_proba(summed)
     np.testing.assert_allclose(model.predict_proba(found), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("weights", ["distance", "rank"])
+@pytest.mark.parametrize("sigmoid", [True, False])
+def test_groups_of_tags_fit_as_all_at_once(monkeypatch, weights, sigmoid):
+    photos, labels = problem()
+    model = TagProp(weights, sigmoid=sigmoid, n_neighbours=12)
+    expected = model.fit_predict_proba(photos, labels)
+    monkeypatch.setattr(tagprop_loss, "MOST_CELLS", 3 * 150)
+    np.testing.assert_allclose(model.fit_predict_proba(photos, labels), expected, atol=1e-3)
+
+
+def test_weights_from_a_sample_lose_little_and_sigmoids_see_every_photo(monkeypatch):
+    photos, labels = problem(photos=1200)
+    best = TagProp(n_neighbours=30).fit(photos, labels).loss_
+    monkeypatch.setattr(tagprop_loss, "MOST_CELLS", 1200)
+    monkeypatch.setattr(tagprop_loss, "_FEWEST_LEARNERS", 1)
+    model = TagProp(n_neighbours=30)
+    chances = model.fit_predict_proba(photos, labels)
+    assert best < model.loss_ < 1.01 * best
+    np.testing.assert_allclose(chances.sum(axis=0), labels.sum(axis=0), rtol=1e-3)

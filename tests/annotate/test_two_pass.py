@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
+from kintag.annotate import two_pass
 from kintag.annotate.two_pass import TwoPassKNN
 
 
@@ -24,3 +25,13 @@ def test_agrees_with_the_method_written_out(seed, per_tag, decay):
     model = TwoPassKNN(per_tag, decay=decay).fit(places[:30], labels)
     expected = everything[30:] / everything[:30].max(axis=0)
     np.testing.assert_allclose(model.decision_function(places[30:]), expected, rtol=1e-4)
+
+
+def test_shortlists_change_little(monkeypatch):
+    random = np.random.default_rng(0)
+    places = random.normal(size=(1600, 12))
+    labels = places[:1500, :8] + random.normal(0, 0.5, (1500, 8)) > np.linspace(1, 3, 8)
+    exact = TwoPassKNN().fit(places[:1500], labels).decision_function(places[1500:])
+    monkeypatch.setattr(two_pass, "MOST_EXACT", 1000)
+    found = TwoPassKNN().fit(places[:1500], labels).decision_function(places[1500:])
+    assert 0 < np.abs(found - exact).mean() < 0.002

@@ -1,5 +1,6 @@
 """TagProp: tags spread from weighted nearest neighbours (Verbeek et al., MIR 2010)."""
 
+from functools import partial
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -8,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from kintag.annotate.annotator import Annotator, as_labels, check_choice, check_count
 from kintag.annotate.inputs import compared, training_distances
-from kintag.annotate.tagprop_loss import Loss, fit_gamma, fit_theta, relevance
+from kintag.annotate.tagprop_loss import Loss, fit_gamma, fit_theta, learners, relevance
 from kintag.annotate.votes import checked_neighbours, distance_weights
 from kintag.arrays import Floats, Integers
 from kintag.errors import KintagError
@@ -37,7 +38,8 @@ class TagProp(Annotator):
     theta_ : (D,), with distance weights: the coefficient of each distance.
     gamma_ : (lists, ranks), with rank weights. They sum to 1.
     alpha_, beta_ : (tags,), with sigmoids.
-    loss_ : the loss on the training photos.
+    loss_ : the loss on the training photos. Where photos × tags pass 33 million, the weights are
+        learned from a sample of the photos, and without sigmoids the loss is the sample's.
     """
 
     def __init__(
@@ -116,16 +118,26 @@ class TagProp(Annotator):
         if (found.indices == np.arange(len(found))[:, None]).any():
             raise KintagError("A training photo is its own neighbour. Leave it out of its list.")
         self.n_neighbours_ = found.indices.shape[1]
-        loss = Loss(
-            found.indices, self.labels_, self.epsilon, sigmoid=self.sigmoid, balanced=self.balanced
+        loss_of = partial(
+            Loss,
+            found.indices,
+            self.labels_,
+            self.epsilon,
+            sigmoid=self.sigmoid,
+            balanced=self.balanced,
         )
-        stop = self.tol, self.max_iter, progress
+        rows = learners(*self.labels_.shape)
+        loss, stop = loss_of(rows=rows), (self.tol, self.max_iter, progress)
         if self.weights == "distance":
             self.farthest_ = np.fmax.reduce(_distances(found), axis=(0, 1), initial=0)
-            self.theta_, self.loss_ = fit_theta(loss, self._filled(found), *stop)
+            self.theta_, self.loss_ = fit_theta(loss, self._filled(found)[rows], *stop)
         else:
             ranks = self.n_neighbours_ // found.lists
             self.gamma_, self.loss_ = fit_gamma(loss, ranks, found.lists, *stop)
+        if self.sigmoid and not isinstance(rows, slice):
+            # A rare tag's sigmoid needs all of its examples.
+            loss = loss_of()
+            self.loss_ = loss.at(self.neighbours(found)[1])
         if loss.sigmoids is not None:
             self.alpha_, self.beta_ = loss.sigmoids
         return found

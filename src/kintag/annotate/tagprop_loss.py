@@ -11,7 +11,10 @@ from kintag.arrays import Floats, Integers, Sparse
 from kintag.features.blocks import serial_blas
 from kintag.progress import Progress
 
+MOST_CELLS = 1 << 25
+"""The most photos × tags that the loss holds at once."""
 _SAMPLE = 1000
+_FEWEST_LEARNERS = 5000
 
 
 def relevance(weights: Floats, indices: Integers, labels: Sparse, epsilon: float) -> Floats:
@@ -22,23 +25,46 @@ def relevance(weights: Floats, indices: Integers, labels: Sparse, epsilon: float
     return x
 
 
+def learners(photos: int, tags: int) -> Integers | slice:
+    """The photos whose loss sets the weights. They are few numbers, which a sample pins down."""
+    count = max(MOST_CELLS // tags, _FEWEST_LEARNERS)
+    if photos <= count:
+        return slice(None)
+    return np.sort(np.random.default_rng(0).choice(photos, count, replace=False))
+
+
 class Loss:
     """The negative of equation 3, as a function of what sets the weights.
 
     With sigmoids it is the least loss over them. Their own gradient is then zero, so the search
-    runs over the weights alone, however many tags there are.
+    runs over the weights alone, however many tags there are. It sums over the photos in `rows`,
+    and the weights and distances that it takes are theirs.
     """
 
     def __init__(
-        self, indices: Integers, labels: Sparse, epsilon: float, *, sigmoid: bool, balanced: bool
+        self,
+        indices: Integers,
+        labels: Sparse,
+        epsilon: float,
+        *,
+        sigmoid: bool,
+        balanced: bool,
+        rows: Integers | slice = slice(None),
     ) -> None:
-        self._indices, self._labels, self._epsilon = indices, labels, epsilon
-        self._truth = labels.astype(bool).toarray()
-        counts = np.array([self._truth.size - labels.nnz, labels.nnz])
+        self._indices, self._epsilon = indices[rows], epsilon
+        truth = labels[rows].astype(bool)
+        photos, tags = truth.shape
+        step = max(MOST_CELLS // photos, 1)
+        groups = (slice(start, start + step) for start in range(0, tags, step))
+        self._groups = [(group, labels[:, group], truth[:, group]) for group in groups]
+        counts = np.array([photos * tags - truth.nnz, truth.nnz])
         self._costs = 0.5 / np.maximum(counts, 1) if balanced else np.ones(2)
-        self._sigmoid = sigmoid
-        self.sigmoids: Floats | None = None
+        self.sigmoids: Floats | None = np.repeat([[1.0], [0.0]], tags, axis=1) if sigmoid else None
         """α and β (2, tags) at the last weights tried."""
+
+    def at(self, weights: Floats) -> float:
+        """The loss alone, from weights (photos, K)."""
+        return sum(self._of_tags(weights, *group)[0] for group in self._groups)
 
     def of_theta(self, theta: Floats, distances: Floats) -> tuple[float, Floats]:
         """The loss and its gradient (D,) under distance weights."""
@@ -54,16 +80,28 @@ class Loss:
         return loss, (gradient - gradient @ gamma) / shares.sum()
 
     def _of_weights(self, weights: Floats) -> tuple[float, Floats]:
-        x = relevance(weights, self._indices, self._labels, self._epsilon)
-        if self._sigmoid:
-            self.sigmoids, loss, slopes = fit_sigmoids(x, self._truth, self._costs, self.sigmoids)
+        total, slopes = 0.0, np.zeros(self._indices.shape)
+        for tags, labels, truth in self._groups:
+            loss, by_tag = self._of_tags(weights, tags, labels, truth)
+            total += loss
+            slopes += weight_slopes(by_tag, self._indices, labels)
+        return total, slopes
+
+    def _of_tags(
+        self, weights: Floats, tags: slice, labels: Sparse, ones: Sparse
+    ) -> tuple[float, Floats]:
+        """A group of tags' loss, and its slopes (photos, tags) in the votes."""
+        x, truth = relevance(weights, self._indices, labels, self._epsilon), ones.toarray()
+        if self.sigmoids is not None:
+            start = self.sigmoids[:, tags]
+            self.sigmoids[:, tags], loss, slopes = fit_sigmoids(x, truth, self._costs, start)
         else:
-            likelihood = np.where(self._truth, x, 1 - x)
-            costs = np.where(self._truth, self._costs[1], self._costs[0])
+            likelihood = np.where(truth, x, 1 - x)
+            costs = np.where(truth, self._costs[1], self._costs[0])
             loss = -float(np.vdot(costs, np.log(likelihood)))
-            slopes = np.where(self._truth, -costs, costs) / likelihood
+            slopes = np.where(truth, -costs, costs) / likelihood
         slopes *= 1 - 2 * self._epsilon
-        return loss, weight_slopes(slopes, self._indices, self._labels)
+        return loss, slopes
 
 
 def fit_theta(
