@@ -5,7 +5,7 @@ from kintag.annotate.events import spread_tags
 from kintag.features.circumstances import Circumstances
 
 
-def spread(hours, labels, km=None):
+def spread(hours, labels, km=None, standing_out=()):
     """Days of 8 photos each. Gives the (day, tag) of every vote."""
     days = np.repeat(np.arange(len(hours)), 8)
     random = np.random.default_rng(0)
@@ -14,6 +14,7 @@ def spread(hours, labels, km=None):
     points = places[days, None] + random.normal(0, 0.3, (len(days), 3))
     photos = Circumstances(times[:, None], points, random.normal(size=(len(days), 200)), days)
     tagged = np.array(labels)[days] * (np.arange(len(days)) % 8 < 4)[:, None]
+    photos.embeddings[np.isin(days, standing_out) & tagged.any(axis=1)] += 1
     votes = spread_tags(photos, sparse.csr_array(tagged), np.ones(tagged.shape[1], bool))
     assert all(tagged[voter, vote.tag] for vote in votes for voter in vote.voters)
     return sorted((int(days[vote.photo]), vote.tag) for vote in votes)
@@ -40,3 +41,17 @@ def test_a_holiday_fills_its_gaps_but_does_not_outlast_itself():
 
 def test_nothing_spreads_without_dates_or_places():
     assert spread([np.nan] * 4, np.eye(4, dtype=int)) == []
+
+
+def test_a_tag_on_photos_that_stand_out_in_their_shoot_stays_on_them():
+    hours, labels = [0, 500, 1000, 1500], np.eye(4, dtype=int)
+    assert {tag for _, tag in spread(hours, labels, standing_out=[1, 2])} == {0, 3}
+
+
+def test_a_crowd_at_one_point_has_neighbours_there():
+    points = np.repeat([[0.0, 0, 0], [9, 0, 0]], [600, 20], axis=0)
+    everyone = np.arange(620)
+    photos = Circumstances(np.full((620, 1), np.nan), points, np.ones((620, 2)), everyone)
+    found = photos.neighbours(everyone, everyone, everyone)
+    assert ((found.indices >= 0).sum(axis=1) >= 11).all()
+    assert np.nanmax(found.distances[:, :, 2]) == 0

@@ -65,8 +65,8 @@ def _within_shoots(
     votes = _vote(photos, labels, asking, tagged, alone)
     same_shoot = (shoots[votes.carriers] == shoots[votes.photos, None]) & (votes.carriers >= 0)
     found = _earned(votes, np.asarray(same_shoot.any(axis=1)), labels, tagged, alone)
-    tags = {each.tag for each in found}
-    picked = {tag for tag in tags if _picked(photos, labels[:, [tag]].nonzero()[0])}
+    looks, carriers = _ShootLooks(photos), labels.T.tocsr()
+    picked = {tag for tag in {each.tag for each in found} if looks.picked(carriers[[tag]].indices)}
     return [each for each in found if each.tag not in picked]
 
 
@@ -79,22 +79,40 @@ def _between_shoots(
     return _earned(votes, _within_reach(votes, photos, labels), labels, tagged, photos.shoots)
 
 
-def _picked(photos: Circumstances, examples: Integers) -> bool:
-    """Whether a tag's examples look unlike the rest of their shoots.
+class _ShootLooks:
+    """What each shoot looks like as a whole, measured once however many tags ask."""
 
-    Then the user may have picked them for what they show, and the tag is not the occasion's.
-    """
-    apart = spread = 0.0
-    for shoot in np.unique(photos.shoots[examples]):
-        members = np.flatnonzero(photos.shoots == shoot)
-        has, x = np.isin(members, examples), photos.embeddings[members].astype(np.float32)
-        if not has.all():
-            variance = x.var(axis=0, ddof=1).sum()
-            # The squared distance between the two groups' means, less what chance would give.
-            gap = np.square(x[has].mean(axis=0) - x[~has].mean(axis=0)).sum()
-            weight = has.sum() * (~has).mean()
-            apart, spread = apart + weight * gap - variance, spread + weight * variance
-    return apart >= _STANDS_OUT * spread
+    def __init__(self, photos: Circumstances) -> None:
+        self._photos = photos
+        self._order = np.argsort(photos.shoots, kind="stable")
+        self._starts = np.concatenate([[0], np.bincount(photos.shoots).cumsum()])
+        self._measured: dict[int, tuple[Floats, float]] = {}
+
+    def picked(self, examples: Integers) -> bool:
+        """Whether a tag's examples look unlike the rest of their shoots.
+
+        Then the user may have picked them for what they show, and the tag is not the occasion's.
+        """
+        examples = examples[np.argsort(self._photos.shoots[examples], kind="stable")]
+        shoots, firsts = np.unique(self._photos.shoots[examples], return_index=True)
+        apart = spread = 0.0
+        for shoot, having in zip(shoots.tolist(), np.split(examples, firsts[1:]), strict=True):
+            others = 1 - len(having) / (self._starts[shoot + 1] - self._starts[shoot])
+            if others:
+                mean, variance = self._measure(shoot)
+                own = self._photos.embeddings[having].mean(axis=0, dtype=np.float32)
+                # The squared distance between the two groups' means, less what chance would give.
+                gap = np.square((own - mean) / others).sum()
+                weight = len(having) * others
+                apart, spread = apart + weight * gap - variance, spread + weight * variance
+        return apart >= _STANDS_OUT * spread
+
+    def _measure(self, shoot: int) -> tuple[Floats, float]:
+        if shoot not in self._measured:
+            members = self._order[self._starts[shoot] : self._starts[shoot + 1]]
+            x = self._photos.embeddings[members].astype(np.float32)
+            self._measured[shoot] = x.mean(axis=0), x.var(axis=0, ddof=1).sum()
+        return self._measured[shoot]
 
 
 def _speakers(tagged: Integers, shoots: Integers) -> Integers:
