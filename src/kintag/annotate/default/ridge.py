@@ -1,7 +1,7 @@
 """Ridge regression for all tags at once, with exact held-out scores at the price of one fit."""
 
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ BLOCK = 2048
 
 
 class Ridge(NamedTuple):
-    """A fit. The scores are (photos, tags), in half precision."""
+    """A fit. The scores are (kept photos, tags), in half precision."""
 
     coefficients: Floats
     """(features, tags)"""
@@ -21,6 +21,13 @@ class Ridge(NamedTuple):
     """Each photo's scores had its whole shoot been left out."""
     without_photo: Floats
     """Each photo's scores had it alone been left out."""
+    leverages: Floats
+    """(all photos,): how much each photo's own targets count in its fitted scores."""
+
+
+def without_own(fitted: Floats, targets: Floats, leverages: Floats) -> Floats:
+    """Photos' `fitted` scores (photos, tags) as they would be had each been left out."""
+    return targets - (targets - fitted) / (1 - leverages)[:, None]
 
 
 def fit_ridge(
@@ -29,11 +36,12 @@ def fit_ridge(
     targets: Sparse,
     weights: Floats,
     shoots: Integers,
+    kept: Integers | None = None,
 ) -> Ridge:
     """Minimise Σ weight (target - features b)² + b' penalty b, in time linear in the photos.
 
     `features` gives rows of the (photos, features) matrix, which is never held whole. The photos
-    must be sorted by shoot.
+    must be sorted by shoot. Held-out scores are given for the ascending rows `kept`, or for all.
     """
     blocks = _whole_shoots(shoots)
     root = np.sqrt(weights, dtype=np.float32)[:, None]
@@ -49,19 +57,27 @@ def fit_ridge(
     del gram
     coefficients = np.ascontiguousarray(linalg.cho_solve((factor, False), moments))
 
-    without_shoot, without_photo = np.empty((2, *targets.shape), np.float16)
+    kept = np.arange(len(shoots)) if kept is None else kept
+    without_shoot, without_photo = np.empty((2, len(kept), targets.shape[1]), np.float16)
+    leverages = np.empty(len(shoots), np.float32)
     for rows in blocks:
         x, y = features(rows), targets[rows].toarray()
-        residuals = (y - x @ coefficients) * root[rows]
+        fitted = x @ coefficients
         # z z' is the hat matrix, and leaving a group out multiplies its residuals by (I - z z')⁻¹.
         z = linalg.solve_triangular(factor, (x * root[rows]).T, trans="T", check_finite=False).T
-        left_out = residuals / (1 - np.einsum("ij,ij->i", z, z))[:, None]
-        without_photo[rows] = y - left_out / root[rows]
-        for start, stop in pairwise(_edges(shoots[rows])):
-            if stop - start > 1:
-                left_out[start:stop] = _leave_out(z[start:stop], residuals[start:stop])
-        without_shoot[rows] = y - left_out / root[rows]
-    return Ridge(coefficients, without_shoot, without_photo)
+        leverages[rows] = np.einsum("ij,ij->i", z, z)
+        places = slice(*np.searchsorted(kept, [rows.start, rows.stop]))
+        wanted = kept[places] - rows.start
+        scores = without_own(fitted, y, leverages[rows])
+        without_photo[places] = scores[wanted]
+        for shoot in starmap(slice, pairwise(_edges(shoots[rows]))):
+            if shoot.stop - shoot.start > 1:
+                scale = root[rows][shoot]
+                scores[shoot] = (
+                    y[shoot] - _leave_out(z[shoot], (y[shoot] - fitted[shoot]) * scale) / scale
+                )
+        without_shoot[places] = scores[wanted]
+    return Ridge(coefficients, without_shoot, without_photo, leverages)
 
 
 def _leave_out(z: Floats, residuals: Floats) -> Floats:
