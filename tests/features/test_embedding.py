@@ -14,7 +14,9 @@ from safetensors import safe_open
 from scipy.special import softmax
 from sklearn.datasets import load_sample_images
 
+import kintag
 from kintag.errors import KintagError
+from kintag.features.devices import PROVIDERS
 from kintag.features.embedding import Embedder
 from kintag.features.siglip.checkpoint import FILES, WEIGHTS, Checkpoint
 from kintag.features.siglip.graph import quantise
@@ -65,8 +67,7 @@ def best():
     return Embedder("best").prepare(silent)
 
 
-@pytest.mark.parametrize("image", [TEMPLE, FLOWER.resize((128, 128))], ids=["sharp", "blurred"])
-def test_best_matches_the_float_model(best, image):
+def plain_embedding(image):
     model = Plain("vision")
     pixels = np.asarray(image.resize((224, 224), Image.Resampling.BILINEAR), "f4") / 127.5 - 1
     patches = pixels.reshape(14, 16, 14, 16, 3).transpose(0, 2, 4, 1, 3).reshape(196, -1)
@@ -78,8 +79,21 @@ def test_best_matches_the_float_model(best, image):
     inputs = model["head.probe"][0], x, x
     x = model.attend(*(i @ w.T + b for i, w, b in zip(inputs, weights, biases, strict=True)))
     x = model.linear(x, "head.attention.out_proj")
-    expected = x + model.mlp(model.norm(x, "head.layernorm"), "head.mlp")
-    assert cosine(best([image])[0], expected[0]) > 0.99
+    return (x + model.mlp(model.norm(x, "head.layernorm"), "head.mlp"))[0]
+
+
+@pytest.mark.parametrize("image", [TEMPLE, FLOWER.resize((128, 128))], ids=["sharp", "blurred"])
+def test_best_matches_the_float_model(best, image):
+    assert cosine(best([image])[0], plain_embedding(image)) > 0.99
+
+
+@pytest.mark.parametrize("device", ["cuda", "coreml"])
+def test_an_accelerators_graph_matches_the_float_model_on_the_cpu(device, monkeypatch):
+    on_cpu = PROVIDERS[device]._replace(name="CPUExecutionProvider", options={})
+    monkeypatch.setitem(PROVIDERS, device, on_cpu)
+    with kintag.computing(device=device):
+        found = Embedder().prepare(silent)([FLOWER, TEMPLE])
+    assert cosine(found[1], plain_embedding(TEMPLE)) > 0.9999
 
 
 def test_text_matches_the_float_model():
