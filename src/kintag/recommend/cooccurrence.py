@@ -1,4 +1,4 @@
-"""Recommenders that know only which tags are used together, and the one that knows not even that."""
+"""Recommenders that know only how often tags are used, alone or together."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -100,5 +100,5 @@ class Global(Recommender):
 
 
 def damping(photos: Integers, k: float) -> Floats:
-    """k / (k + |k − log₂ photos|): 1 for tags on 2^k photos, and less for rarer or commoner ones."""
+    """k / (k + |k − log₂ photos|): 1 for tags on 2^k photos, less for rarer and commoner ones."""
     return np.asarray(k / (k + np.abs(k - np.log2(photos))))

@@ -1,10 +1,9 @@
 """What recommenders learn from: the tagged photos of a collection, as arrays."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -53,9 +52,7 @@ class History:
                 f"{len(collection):,} photos need embeddings of shape ({len(collection)}, width), "
                 f"not {embeddings.shape}."
             )
-        tags = [photo or [] for photo in collection.tags(column)]
-        vocabulary = Vocabulary(chain(*tags))
-        labels = vocabulary.encode(tags)
+        vocabulary, labels = collection.labels(column)
         tagged = np.diff(labels.indptr) > 0
         if embeddings is not None and not tagged.all():
             embeddings = embeddings[tagged]
@@ -64,14 +61,15 @@ class History:
     def __len__(self) -> int:
         return len(self.collection)
 
-    def without_pixels(self) -> "History":
-        """The same photos without their embeddings."""
-        return replace(self, embeddings=None, names=None)
-
     @cached_property
     def counts(self) -> Integers:
         """How many photos have each tag."""
         return np.bincount(self.labels.indices, minlength=len(self.vocabulary))
+
+    @cached_property
+    def commonest(self) -> Integers:
+        """The tags' columns, the commonest first."""
+        return np.argsort(-self.counts, kind="stable")
 
     @cached_property
     def hours(self) -> Floats:
@@ -119,7 +117,7 @@ class Users:
         return cls(numbers, of_photo, photos, starts, hours[photos])
 
     def number(self, name: str | None) -> int:
-        """The user of that name or else NOBODY. With no name, it is the only user, if there is one."""
+        """The user of that name, or NOBODY. No name means the only user, if there is just one."""
         if name is None and len(self.numbers) == 1:
             return 0
         return self.numbers.get(name or "", NOBODY)

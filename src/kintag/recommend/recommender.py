@@ -1,7 +1,7 @@
 """What all recommenders share: reading a question, and turning scores into a list of tags."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, islice
@@ -14,11 +14,13 @@ from kintag.errors import KintagError
 from kintag.progress import Progress, silent
 from kintag.recommend.history import History, hour_of, point_of
 from kintag.recommend.lookup import Lookup
-from kintag.tags.hierarchy import ancestors
+from kintag.tags.hierarchy import ancestors, levels
 from kintag.tags.spelling import tidy
 
 Scores = tuple[Integers, Floats]
 """Some distinct tags' columns, and their scores, none of them negative."""
+Ranking = Iterator[tuple[int, float]]
+"""Columns and their scores, best first."""
 
 _CHUNK = 64
 
@@ -57,7 +59,7 @@ class Recommender(ABC):
         self.vocabulary_ = history.vocabulary
         self.lookup_ = Lookup.of(history.vocabulary)
         self.counts_ = history.counts
-        self.commonest_ = np.argsort(-history.counts, kind="stable")
+        self.commonest_ = history.commonest
         self.photos_ = len(history)
         if len(history):
             self._learn(history, progress)
@@ -95,7 +97,7 @@ class Recommender(ABC):
             wanted[self._above(tag)] = False
         point = point_of(np.nan if lat is None else lat, np.nan if lon is None else lon)
         question = Question(columns, wanted, top, embedding, user, hour_of(taken), point)
-        chosen = self._choose(self._ranking(question), columns, tags, typed=bool(tidy(prefix)))
+        chosen = self._choose(self._ranking(question), columns, typed=bool(tidy(prefix)))
         return [Recommendation(self.vocabulary_.tags[c], s) for c, s in islice(chosen, top)]
 
     @abstractmethod
@@ -106,15 +108,8 @@ class Recommender(ABC):
     def _scores(self, question: Question) -> Scores:
         """The tags that the model has a score for, wanted or not."""
 
-    def _choose(
-        self,
-        ranking: Iterator[tuple[int, float]],
-        given: Integers,
-        names: Sequence[str],
-        *,
-        typed: bool,
-    ) -> Iterator[tuple[int, float]]:
-        """The part of `ranking` to show, after the `given` columns, which came from `names`."""
+    def _choose(self, ranking: Ranking, given: Integers, *, typed: bool) -> Ranking:
+        """The part of `ranking` to show after the `given` tags, and perhaps some `typed` letters."""
         return ranking
 
     def _columns(self, tag: str) -> list[int]:
@@ -124,7 +119,9 @@ class Recommender(ABC):
         return list(self.lookup_.named(tag))
 
     def _above(self, tag: str) -> list[int]:
-        return [self.vocabulary_.column(a) for a in ancestors(tag) if a in self.vocabulary_]
+        """Some applications also store each level of a tag as a tag of its own."""
+        above = [*ancestors(tag), *levels(tag)[:-1]]
+        return [self.vocabulary_.column(each) for each in above if each in self.vocabulary_]
 
     def _wanted(self, prefix: str) -> Mask:
         # A space at the end counts, as `new ` is on its way to `New York` and not to `newt`.
@@ -134,7 +131,7 @@ class Recommender(ABC):
             wanted[self.lookup_.starting(start)] = True
         return wanted
 
-    def _ranking(self, question: Question) -> Iterator[tuple[int, float]]:
+    def _ranking(self, question: Question) -> Ranking:
         """All wanted tags, best first. Ties go to the commoner tag."""
         columns, scores = self._scores(question)
         kept = question.wanted[columns] & (scores > 0)
@@ -155,7 +152,7 @@ def summed(columns: Integers, scores: Floats) -> Scores:
 
 
 def first_wanted(order: Integers, wanted: Mask, count: int) -> Integers:
-    """The first `count` of the tags in `order` that are `wanted`, looking no further than needed."""
+    """The first `count` of the tags in `order` that are `wanted`, without reading them all."""
     depth = max(_CHUNK, 4 * count)
     while len(found := order[:depth][wanted[order[:depth]]]) < count and depth < len(order):
         depth *= 8

@@ -1,10 +1,8 @@
 """The default recommender."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 from scipy.special import expit
 
 from kintag.arrays import Floats, Integers
@@ -16,7 +14,8 @@ from kintag.recommend.default.practice import practise
 from kintag.recommend.default.ranker import Ranker, fit_ranker
 from kintag.recommend.default.voters import Photo, Voters
 from kintag.recommend.history import History
-from kintag.recommend.recommender import Question, Recommender, Scores
+from kintag.recommend.recommender import Question, Ranking, Recommender, Scores
+from kintag.recommend.variants import Words, variant_groups
 
 _FEWEST_HITS = 200
 """With fewer right candidates to learn from, the rule of thumb is the safer guide."""
@@ -34,13 +33,15 @@ class DefaultRecommender(Recommender):
     questions: int = 5000
 
     def _learn(self, history: History, progress: Progress) -> None:
-        pixels, rehearsal = fit_pixels(history, self.commonest_) or (None, None)
+        pixels, rehearsal = fit_pixels(history) or (None, None)
         places = np.full(len(self.vocabulary_), -1, np.int32)
         looks: Floats = np.full((len(history), 1), np.nan, np.float32)
         if pixels is not None and history.embeddings is not None:
             places[pixels.columns] = np.arange(len(pixels.columns))
             looks = pixels.looks(history.embeddings)
         self.evidence_ = Evidence(Voters.of(history, looks), self.commonest_, pixels, places)
+        self.variants_ = variant_groups(history, pixels.names if pixels else None)
+        self.words_ = Words.of(history)
         examples = list(practise(history, self.evidence_, rehearsal, self.questions, progress))
         self.ranker_: Ranker | None = None
         if sum(right.sum() for _, right in examples) >= _FEWEST_HITS:
@@ -57,6 +58,21 @@ class DefaultRecommender(Recommender):
         count = max(CANDIDATES, 3 * question.top)
         columns, odds, features = self.evidence_.candidates(photo, sight, question.wanted, count)
         return columns, expit(self.ranker_.odds(features, odds) if self.ranker_ else odds)
+
+    def _columns(self, tag: str) -> list[int]:
+        return super()._columns(tag) or self.words_.stand_in(tag)
+
+    def _choose(self, ranking: Ranking, given: Integers, *, typed: bool) -> Ranking:
+        """Leave out what adds nothing. Someone who is typing it wants it, so then it comes last."""
+        said, implied, held = set(self.variants_[given].tolist()), set[int](), []
+        for column, score in ranking:
+            if self.synonyms or not (self.variants_[column] in said or column in implied):
+                said.add(self.variants_[column])
+                implied.update(self._above(self.vocabulary_.tags[column]))
+                yield column, score
+            elif typed:
+                held.append((column, score))
+        yield from held
 
     def _see(self, embedding: Floats | None) -> tuple[Floats | None, Sight | None]:
         pixels = self.evidence_.pixels

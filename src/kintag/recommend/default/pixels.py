@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kintag.arrays import Floats, Integers
+from kintag.arrays import Floats, Integers, Mask
 from kintag.features.blocks import in_blocks
 from kintag.recommend.history import History
 
@@ -80,12 +80,12 @@ class Pixels:
         return Sight(learned, named, guessed / (guessed.sum() + 1e-12))
 
 
-def seen(embeddings: Floats) -> Floats:
+def seen(embeddings: Floats) -> Mask:
     """Which photos have an embedding."""
     return np.asarray(np.abs(embeddings).max(axis=-1) > 0)
 
 
-def fit_pixels(history: History, commonest: Integers) -> tuple[Pixels, Rehearsal] | None:
+def fit_pixels(history: History) -> tuple[Pixels, Rehearsal] | None:
     """Learn from a sample of the photos that have embeddings, if there are any."""
     # Importing the annotators takes longer than loading a fitted model and asking it.
     from kintag.annotate.default.ridge import fit_ridge
@@ -98,7 +98,7 @@ def fit_pixels(history: History, commonest: Integers) -> tuple[Pixels, Rehearsal
     if not len(photos):
         return None
     photos = photos[np.argsort(history.groups[photos], kind="stable")]
-    groups, columns = history.groups[photos], commonest[:MOST_TAGS]
+    groups, columns = history.groups[photos], history.commonest[:MOST_TAGS]
     x = np.column_stack([embeddings[photos], np.ones(len(photos), np.float32)]).astype(np.float32)
     mean = x[:, :-1].mean(axis=0)
     x[:, :-1] -= mean

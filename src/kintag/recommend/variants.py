@@ -1,0 +1,104 @@
+"""Which of a history's tags say the same thing: spellings, plurals, synonyms and translations."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+import xxhash
+
+from kintag.arrays import Floats, Integers
+from kintag.collection.splits import joined
+from kintag.recommend.history import History
+from kintag.recommend.usage import Usage
+from kintag.tags.hierarchy import SEPARATOR
+from kintag.tags.meanings import meanings, word_of
+from kintag.tags.spelling import key
+from kintag.tags.synonyms import synonym_groups
+from kintag.tags.wordnet import wordnet
+
+_MOST_TAGS = 10_000
+_MOST_PHOTOS = 200_000
+
+
+def variant_groups(history: History, names: Floats | None = None) -> Integers:
+    """A number for each tag, which its variants share.
+
+    `names` embeds the names of the commonest tags, in that order, and finds more translations.
+    """
+    tags = [history.vocabulary.tags[column] for column in history.commonest]
+    if not tags:
+        return np.zeros(0, np.int64)
+    photos = np.random.default_rng(0).permutation(len(history))[:_MOST_PHOTOS]
+    labels = history.labels[photos][:, history.commonest[:_MOST_TAGS]]
+    people = _people(history)
+    groups = history.groups if people is None else people
+    usage = Usage.of(tags[:_MOST_TAGS], labels, groups[photos])
+    links = [
+        *(() if people is None else usage.translated()),
+        *(() if names is None else usage.named_alike(names)),
+        *usage.spelled_alike(),
+        *usage.offered(),
+    ]
+    # Each tag follows one commoner tag, the last and surest, so that it cannot bridge two groups.
+    heads = np.arange(len(tags))
+    for rarer, commoner in sorted(dict(links).items()):
+        heads[rarer] = heads[commoner]
+    numbers = _apart_by_branch(joined(synonym_groups(tags), heads), tags)
+    return numbers[np.argsort(history.commonest)]
+
+
+@dataclass(frozen=True)
+class Words:
+    """Finds the tag that says what an unknown one does, such as `dog` for `Dogs`."""
+
+    digests: Integers
+    columns: Integers
+
+    @classmethod
+    def of(cls, history: History) -> "Words":
+        """The commonest tag for each word of a history."""
+        tags = history.vocabulary.tags
+        digests = np.array([_digest(word_of(tags[c])) for c in history.commonest], np.uint64)
+        distinct, firsts = np.unique(digests, return_index=True)
+        return cls(distinct, history.commonest[firsts])
+
+    def stand_in(self, tag: str) -> list[int]:
+        """The column of another spelling of `tag` or else of a synonym, if there is either."""
+        word = word_of(tag)
+        if found := self._column(word):
+            return found
+        others = [w for sense, _ in meanings(word)[:1] for w in wordnet().words(sense.synset)]
+        for other in filter(self._column, map(word_of, others)):
+            if not synonym_groups([word, other]).any():
+                return self._column(other)
+        return []
+
+    def _column(self, word: str) -> list[int]:
+        digest = np.uint64(_digest(word))
+        place = np.searchsorted(self.digests, digest)
+        return [int(self.columns[place])] if digest in self.digests[place : place + 1] else []
+
+
+def _digest(word: str) -> int:
+    return xxhash.xxh3_64_intdigest(word.encode(errors="replace"))
+
+
+def _people(history: History) -> Integers | None:
+    """Who tagged each photo, or None for what looks like one person's library: dates, no names."""
+    users = history.collection.column("user", pl.String)
+    if users.null_count() < len(users):
+        return users.fill_null("").rank("dense").to_numpy()
+    return history.groups if np.isnan(history.hours).all() else None
+
+
+def _apart_by_branch(numbers: Integers, tags: list[str]) -> Integers:
+    """`People|Rose` is not `Plants|Rose`. Tags without levels stay with the commonest branch."""
+    numbers, unused = numbers.astype(np.int64), int(numbers.max()) + 1
+    first_branch: dict[int, str] = {}
+    others: dict[tuple[int, str], int] = {}
+    for place, tag in enumerate(tags):
+        if branch := key(tag.rpartition(SEPARATOR)[0]):
+            number = int(numbers[place])
+            if first_branch.setdefault(number, branch) != branch:
+                numbers[place] = others.setdefault((number, branch), unused + len(others))
+    return numbers
