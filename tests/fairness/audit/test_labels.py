@@ -7,11 +7,14 @@ import sys
 import numpy as np
 import pytest
 
+from kintag.collection.read import read_collection
 from kintag.errors import KintagError
 from kintag.evaluate.measures import measure
 from kintag.fairness.audit import audit_collections
 from kintag.fairness.audit.findings import verdict_of
 from kintag.fairness.audit.tables import summary_row
+from kintag.fairness.build.aia import build_aia
+from kintag.fairness.build.folder import write_folder
 
 SEASIDE = [["sea", "dog"], ["sea", "ocean"], ["ocean", "cat"], ["sea"], ["cat", "dog"], None]
 THINGS = [
@@ -177,3 +180,19 @@ def test_the_benchmarks_have_their_known_sizes(shared):
     tables = [shared / "labels" / f"{name}.jsonl" for name in ("corel5k", "espgame", "iaprtc12")]
     rows = map(summary_row, audit_collections(tables))
     assert [(row["Tags"], row["I/T"]) for row in rows] == [(374, 47), (268, 363), (291, 386)]
+
+
+@pytest.mark.parametrize(("last", "verdict"), [("train", "clean"), ("test", "problem")])
+def test_bulk_tagging_matters_where_it_spans_the_split(audit, last, verdict):
+    rows = [{"user": "a", "tags": ["dog", "cat"], "split": s} for s in ("train", "train", last)]
+    rows.append({"user": "b", "tags": ["dog", "cat"], "split": "test"})
+    assert audit(rows).checks["diversity"]["bulk_tagging"].verdict == verdict
+
+
+def test_a_built_collection_passes(shared, tmp_path):
+    write_folder(build_aia(read_collection(shared / "labels" / "div400.jsonl")), tmp_path / "aia")
+    checks = audit_collections([tmp_path / "aia"])[0].checks
+    for name in ("ambiguity", "metadata", "unseen", "licenses"):
+        assert verdict_of(checks[name]) == "clean"
+    for name in ("photos_a_user", "bulk_tagging", "shared_users"):
+        assert checks["diversity"][name].verdict == "clean"

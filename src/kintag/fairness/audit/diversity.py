@@ -20,9 +20,9 @@ from kintag.fairness.audit.inflation import Inflation, cooccurrence_inflation
 from kintag.fairness.audit.pixels import Pixels
 from kintag.fairness.audit.sampling import in_runs
 from kintag.fairness.audit.subject import Subject, Trial
+from kintag.fairness.build.recipes import AiaRecipe
 
-PHOTOS_A_USER = 20
-"""The paper's limit."""
+PHOTOS_A_USER = AiaRecipe.photos_per_user
 
 _MUCH_BULK = 0.2
 _FEWEST_USERS = 10
@@ -83,25 +83,28 @@ def _bulk_tagging(subject: Subject) -> Finding:
     # Sums of random numbers tell sets apart, bar a chance of one in 2^48 a pair.
     sets = labels @ np.random.default_rng(0).integers(1 << 48, size=labels.shape[1])
     photos = pl.DataFrame({"user": subject.user_names, "set": sets, "tags": subject.sizes})
+    photos = photos.with_columns(side=subject.collection.column("split", pl.String))
     tagged = photos.with_row_index().filter(pl.col("user").is_not_null(), pl.col("tags") > 0)
     if tagged.is_empty():
         return unmeasured("Bulk tagging", "no tagged photo names its photographer")
     batches = (
         tagged.filter(pl.col("tags") > 1)
         .group_by("user", "set")
-        .agg(pl.col("index").min(), photos=pl.len())
+        .agg(pl.col("index").min(), photos=pl.len(), sides=pl.col("side").n_unique())
         .filter(pl.col("photos") > 1)
     )
     share = (batches["photos"].sum() - len(batches)) / len(tagged)
     largest = batches.sort("photos", "index", descending=[True, False]).head(_USERS_SHOWN)
+    contained = subject.given is not None and not (batches["sides"] > 1).any()
     return judged(
-        share > _MUCH_BULK,
-        f"{percent(share)} of the tagged photos repeat all the tags of another by the same user.",
+        share > _MUCH_BULK and not contained,
+        f"{percent(share)} of the tagged photos repeat all the tags of another by the same user."
+        + (" No such batch spans the split." if contained and share else ""),
         "Keep one photo of each such batch, or at least keep the batch on one side of the split.",
         {"repeated": share, "batches": len(batches)},
         [
             {"user": user, "photos": count, "tags": ", ".join(subject.tags[labels[[row]].indices])}
-            for user, _, row, count in largest.iter_rows()
+            for user, _, row, count, _ in largest.iter_rows()
         ],
         whole=not subject.user_names.has_nulls(),
     )

@@ -2,13 +2,9 @@
 
 import polars as pl
 
+from kintag.collection.licenses import is_free, license_names
 from kintag.fairness.audit.findings import Check, judged, unmeasured
 from kintag.fairness.audit.subject import Subject
-
-_FREE = (
-    r"(?i)^(?:[1-9]|1[0-6])$|^(?:cc|by\b|attribution)|creative.?commons|public.?domain|"
-    r"no known|government"
-)
 
 
 def check_licenses(subject: Subject) -> Check:
@@ -17,9 +13,10 @@ def check_licenses(subject: Subject) -> Check:
     if licenses.is_null().all():
         remedy = "Add a `license` column, or find out on what terms the collection was published."
         return {"free": unmeasured("Licences", "no photo names one", remedy)}
-    named = licenses.drop_nulls().value_counts(name="photos")
-    named = named.sort("photos", "license", descending=[True, False])
-    free = named["license"].str.contains(_FREE)
+    named = license_names(licenses.drop_nulls()).value_counts(name="photos")
+    named = named.with_columns(free=is_free(named["license"]))
+    named = named.sort("free", "photos", "license", descending=[False, True, False])
+    free = named["free"]
     counts = {
         "free": int(named["photos"].filter(free).sum()),
         "restricted": int(named["photos"].filter(~free).sum()),
@@ -27,13 +24,13 @@ def check_licenses(subject: Subject) -> Check:
     }
     finding = judged(
         counts["restricted"] > 0,
-        f"{counts['free']:,} photos are under Creative Commons or in the public domain, "
-        f"{counts['restricted']:,} are not, and {counts['unknown']:,} name no licence.",
+        f"Photos under Creative Commons or in the public domain: {counts['free']:,}. Under another "
+        f"licence: {counts['restricted']:,}. With none named: {counts['unknown']:,}.",
         "Leave out the photos that are not free before you publish, as `kintag build` does.",
         counts,
         [
-            {"licence": name, "photos": photos, "free": "yes" if is_free else "no"}
-            for (name, photos), is_free in zip(named.rows(), free, strict=True)
+            {"licence": name, "photos": photos, "free": "yes" if allowed else "no"}
+            for name, photos, allowed in named.rows()
         ],
         whole=not counts["unknown"],
     )

@@ -47,7 +47,7 @@ def _long_tail(subject: Subject) -> Finding:
         bool(shares["popular"] > _LOPSIDED),
         f"The popular third of the tags has {percent(shares['popular'])} of the annotations, and "
         f"the unpopular third {percent(shares['unpopular'])}. Photos a tag: a median of "
-        f"{counts[len(counts) // 2]:,}, and at most {counts[0]:,}. Used only once: {percent(once)}.",
+        f"{counts[len(counts) // 2]:,}, and at most {counts[0]:,}. Used once: {percent(once)}.",
         _REMEDY,
         shares | {"used_once": once, "curve": ranking(counts)},
     )

@@ -35,4 +35,6 @@ USED_TOGETHER = {
 
 def counterpart(name: str) -> str | None:
     """The collection in Table 1 whose name `name` starts with, as `espgame` does with ESP."""
-    return next((known for known in TABLE_1 if name.casefold().startswith(known.casefold())), None)
+    name = name.casefold().removeprefix("flickr-")
+    starts = {known: known.casefold().removeprefix("flickr-") for known in TABLE_1}
+    return next((known for known, start in starts.items() if name.startswith(start)), None)
