@@ -61,7 +61,7 @@ def test_several_collections_stand_side_by_side(tmp_path):
     (tmp_path / "one.csv").write_text("id,tags\na,sea\nb,ocean\nc,dog\nd,cat\n")
     (tmp_path / "two.csv").write_text("id,tags\na,dog\nb,dog\n")
     tables = tmp_path / "one.csv", tmp_path / "two.csv"
-    rows = [line.split()[:4] for line in run(*tables).stdout.splitlines()[-2:]]
+    rows = [line.split()[:4] for line in run(*tables, tables[0]).stdout.splitlines()[-2:]]
     assert rows == [["one", "4", "4", "50.0%"], ["two", "2", "1", "0.0%"]]
     audits = json.loads(run(*tables, "--json").stdout)["audits"]
     assert [a["checks"]["ambiguity"]["verdict"] for a in audits] == ["problem", "clean"]

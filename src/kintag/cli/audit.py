@@ -50,7 +50,6 @@ def audit(
     kintag audit photos.csv --review review.csv --sample 0 --json
     """
     from kintag.cli.audit_view import audit_lines
-    from kintag.collection.read import is_benchmark
     from kintag.fairness.audit import audit_collections
 
     if html:
@@ -68,8 +67,7 @@ def audit(
     if as_json:
         typer.echo(json.dumps({"audits": [found.as_json() for found in audits]}))
     else:
-        libraries = [path.is_dir() and not is_benchmark(path) for path in collections]
-        show(*audit_lines(audits, libraries))
+        show(*audit_lines(audits))
     if proposing:
         warn(f"Wrote proposals to {review}. Edit them, and run the command again.")
     if html:

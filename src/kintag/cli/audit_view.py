@@ -20,13 +20,13 @@ _MARKS = {
 }
 
 
-def audit_lines(audits: Sequence[Audit], libraries: Sequence[bool]) -> Iterator[str]:
-    """Each audit, and then Table 1. For `libraries`, the tags to fix are listed at length."""
-    for audit, is_library in zip(audits, libraries, strict=True):
+def audit_lines(audits: Sequence[Audit]) -> Iterator[str]:
+    """Each audit, and then Table 1. A library's tags to fix are listed at length."""
+    for audit in audits:
         yield f"{audit.name}: {count(audit.photos, 'photo')}, {count(audit.tags, 'tag')}"
         for number, (name, title) in enumerate(TITLES.items(), 1):
             yield from ["", f"{number}. {title}: {verdict_of(audit.checks[name])}"]
-            rows = _TAGS_TO_FIX if is_library and name == "ambiguity" else _ROWS
+            rows = _TAGS_TO_FIX if audit.library and name == "ambiguity" else _ROWS
             for finding in audit.checks[name].values():
                 yield from _finding(finding, rows)
         yield ""

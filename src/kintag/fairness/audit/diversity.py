@@ -93,7 +93,7 @@ def _bulk_tagging(subject: Subject) -> Finding:
         .agg(pl.col("index").min(), photos=pl.len(), sides=pl.col("side").n_unique())
         .filter(pl.col("photos") > 1)
     )
-    share = (batches["photos"].sum() - len(batches)) / len(tagged)
+    share = (int(batches["photos"].sum()) - len(batches)) / len(tagged)
     largest = batches.sort("photos", "index", descending=[True, False]).head(_USERS_SHOWN)
     contained = subject.given is not None and not (batches["sides"] > 1).any()
     return judged(

@@ -93,6 +93,8 @@ class Audit:
     """The audit of one collection."""
 
     name: str
+    library: bool
+    """Whether it is a folder of photos."""
     photos: int
     tags: int
     annotations: int

@@ -17,7 +17,7 @@ def check_metadata(subject: Subject) -> Check:
         "time": column("taken", pl.Datetime).is_not_null(),
         "place": column("lat", pl.Float64).is_not_null() & column("lon", pl.Float64).is_not_null(),
     }
-    shares = {name: there.sum() / len(there) for name, there in known.items()}
+    shares = {name: int(there.sum()) / len(there) for name, there in known.items()}
     columns = {"user": "user", "time": "taken", "place": "lat, lon"}
     lacking = [columns[name] for name, share in shares.items() if share < COVERED]
     coverage = judged(

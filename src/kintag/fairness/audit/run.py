@@ -74,13 +74,12 @@ def _subject(path: Path, column: str, progress: Progress) -> Subject:
     with naming(path):
         if not len(collection):
             raise KintagError("There are no readable photos here.")
-        return Subject(collection, column, _unread(path, progress))
+        library = path.is_dir() and not is_benchmark(path)
+        return Subject(collection, column, _unread(path, progress) if library else None)
 
 
 def _unread(path: Path, progress: Progress) -> dict[str, str]:
     """The files in a folder of photos that are no part of its collection, and why."""
-    if not path.is_dir() or is_benchmark(path):
-        return {}
     from kintag.library.library import Library
 
     skipped = Library(path).photos(progress).skipped
@@ -101,4 +100,4 @@ def _audit(name: str, subject: Subject, review: Path | None, pixels: Pixels) -> 
     train, test = (int(side.sum()) for side in subject.given) if subject.given else (None, None)
     counts = len(subject.ids), len(subject.tags), subject.labels.nnz
     skipped = dict(sorted((subject.unread | pixels.skipped).items()))
-    return Audit(name, *counts, train, test, checks, skipped)
+    return Audit(name, subject.is_library, *counts, train, test, checks, skipped)

@@ -26,11 +26,16 @@ class Trial:
 
 
 class Subject:
-    """The collection under audit, with the tags of one column. It lacks the `unread` files."""
+    """The collection under audit, with the tags of one column.
 
-    def __init__(self, collection: Collection, column: str, unread: Mapping[str, str]) -> None:
+    For a library, `unread` says why each of its other files is missing. Otherwise it is None.
+    """
+
+    def __init__(
+        self, collection: Collection, column: str, unread: Mapping[str, str] | None
+    ) -> None:
         self.collection = collection
-        self.unread = dict(unread)
+        self.is_library, self.unread = unread is not None, dict(unread or {})
         self.written = collection.written_tags(column)
         self.vocabulary, self.labels = collection.labels(column)
         self.tags = pl.Series(self.vocabulary.tags, dtype=pl.String)
