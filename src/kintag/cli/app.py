@@ -19,6 +19,7 @@ from kintag.cli import (
     review,
     search,
     tag,
+    write,
 )
 from kintag.cli.terminal import warn
 from kintag.errors import KintagError
@@ -32,6 +33,8 @@ app = typer.Typer(
 )
 app.command()(tag.tag)
 app.command("list")(tag.list_photos)
+app.command()(write.write)
+app.command()(write.undo)
 app.command()(search.search)
 app.command()(explain.explain)
 app.command()(review.review)

@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 
 from kintag.library.index import Entry, Index
 
+_INSERT = "INSERT INTO decisions (step, photo, tag, has) VALUES (?, ?, ?, ?)"
+
 
 def decide(index: Index, decisions: Iterable[tuple[Entry, str, bool]]) -> int:
     """Record that photos have a tag, or do not, as one step. Gives the step's number."""
@@ -13,7 +15,7 @@ def decide(index: Index, decisions: Iterable[tuple[Entry, str, bool]]) -> int:
         now = datetime.now(UTC).isoformat(timespec="seconds")
         (step,) = db.execute("INSERT INTO steps (at) VALUES (?) RETURNING id", [now]).fetchone()
         db.executemany(
-            "INSERT INTO decisions (step, photo, tag, has) VALUES (?, ?, ?, ?)",
+            _INSERT,
             [(step, entry.id, tag, has) for entry, tag, has in decisions],
         )
     for entry, tag, has in decisions:
@@ -27,6 +29,19 @@ def take_back(index: Index, step: int) -> set[int]:
         rows = db.execute("DELETE FROM decisions WHERE step = ? RETURNING photo", [step]).fetchall()
         db.execute("DELETE FROM steps WHERE id = ?", [step])
     return {photo for (photo,) in rows}
+
+
+def adopt(index: Index, other: Index, photos: dict[int | None, int | None]) -> None:
+    """Append the log of an `other` index. `photos` maps its photos' ids to those in `index`."""
+    with index.transaction() as db, other.transaction() as old:
+        steps = {
+            id: db.execute("INSERT INTO steps (at) VALUES (?)", [at]).lastrowid
+            for id, at in old.execute("SELECT id, at FROM steps ORDER BY id")
+        }
+        rows = old.execute("SELECT step, photo, tag, has FROM decisions ORDER BY id")
+        db.executemany(
+            _INSERT, ((steps[step], photos[photo], *rest) for step, photo, *rest in rows)
+        )
 
 
 def refresh(index: Index, entries: Iterable[Entry]) -> None:

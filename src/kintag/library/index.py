@@ -1,7 +1,9 @@
-"""The SQLite file that remembers a library's photos, settings and decisions."""
+"""The SQLite file that remembers a library's photos, settings, decisions and journal."""
 
 import json
+import os
 import sqlite3
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -9,8 +11,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from kintag.errors import KintagError
 from kintag.photos.metadata import Metadata
+from kintag.progress import Progress, silent
 from kintag.tags.spelling import key
 
 FORMAT = 2
@@ -38,12 +43,50 @@ CREATE TABLE IF NOT EXISTS decisions (
     has INTEGER NOT NULL
 );
 CREATE INDEX IF NOT EXISTS decisions_by_photo ON decisions (photo);
+CREATE TABLE IF NOT EXISTS writes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at TEXT NOT NULL,
+    finished INTEGER NOT NULL
+);
+CREATE TABLE IF NOT EXISTS revisions (
+    id INTEGER PRIMARY KEY,
+    write INTEGER NOT NULL REFERENCES writes,
+    photo INTEGER NOT NULL REFERENCES photos,
+    ending TEXT NOT NULL,
+    before BLOB,
+    after BLOB,
+    difference BLOB,
+    tags TEXT NOT NULL,
+    path TEXT,
+    draft TEXT,
+    undoes INTEGER NOT NULL
+);
+CREATE INDEX IF NOT EXISTS revisions_by_photo ON revisions (photo);
+CREATE INDEX IF NOT EXISTS revisions_under_way ON revisions (draft) WHERE draft IS NOT NULL;
+CREATE TABLE IF NOT EXISTS written (
+    photo INTEGER NOT NULL REFERENCES photos,
+    ending TEXT NOT NULL,
+    tags TEXT NOT NULL,
+    brought TEXT NOT NULL,
+    state TEXT NOT NULL,
+    PRIMARY KEY (photo, ending)
+) WITHOUT ROWID;
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
 
 Stamp = list[int]
 """A file's size, and when it was last modified and last changed in any way."""
+
+
+def stamp_of(status: os.stat_result) -> Stamp:
+    """The stamp of a file with this status."""
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def ending_of(file: str, photo: str) -> str:
+    """The name of a photo's file less what they all share, which a move or a new name changes."""
+    return "." + file.split(".", photo.count("."))[-1]
 
 
 @dataclass
@@ -72,6 +115,11 @@ class Entry:
         return tuple(tag for _, (tag, has) in sorted(verdicts.items()) if has)
 
     @property
+    def accepted(self) -> tuple[str, ...]:
+        """The tags that the user accepted or added."""
+        return tuple(tag for tag, has in self.decided.values() if has)
+
+    @property
     def rejected(self) -> tuple[str, ...]:
         """The tags that the user rejected or removed."""
         return tuple(tag for tag, has in self.decided.values() if not has)
@@ -87,6 +135,7 @@ class Index:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._thread = threading.local()
         with self.transaction() as db:
             version = db.execute("PRAGMA user_version").fetchone()[0]
             if version > FORMAT:
@@ -94,7 +143,8 @@ class Index:
                     f"The index {path} has format {version}, from a newer Kintag. "
                     "Upgrade to open it."
                 )
-            if version < FORMAT:
+            tables = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'written'").fetchall()
+            if version < FORMAT or not tables:
                 db.executescript(_SCHEMA)
 
     def setting(self, name: str, default: Any = None) -> Any:
@@ -164,11 +214,34 @@ class Index:
             )
 
     @contextmanager
+    def exclusive(self, progress: Progress = silent) -> Iterator[None]:
+        """Keep other processes and threads from scanning or changing the files. Blocks may nest."""
+        lock = FileLock(self.path.with_name("files.lock"), is_singleton=True)
+        try:
+            held = lock.acquire(timeout=0)
+        except Timeout:
+            progress("Waiting for another Kintag", 0, 1)
+            held = lock.acquire()
+            progress("Waiting for another Kintag", 1, 1)
+        with held:
+            yield
+
+    @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """A connection whose changes are all saved at the end of the block, or none is."""
+        """A connection whose changes are all saved at the end of the block, or none is.
+
+        A block inside another is part of the outer one.
+        """
+        if outer := getattr(self._thread, "db", None):
+            yield outer
+            return
         try:
             with closing(sqlite3.connect(self.path, timeout=60)) as db, db:
-                yield db
+                self._thread.db = db
+                try:
+                    yield db
+                finally:
+                    self._thread.db = None
         except sqlite3.OperationalError as error:
             raise KintagError(f"Cannot use the index {self.path}: {error}.") from error
         except (sqlite3.DatabaseError, json.JSONDecodeError) as error:

@@ -12,8 +12,11 @@ from filelock import FileLock
 
 from kintag import folders
 from kintag.errors import KintagError
+from kintag.library import decisions
 from kintag.library.index import Index
 from kintag.library.view import View
+from kintag.library.writing.journal import Journal
+from kintag.library.writing.recovery import recover
 from kintag.photos.find import is_walked
 
 _SAMPLE = 25
@@ -72,13 +75,30 @@ def take_over(outer: Location, folder: Path) -> None:
     with _libraries() as (_, known):
         for inner in (library for library in known if is_walked(library.root, folder)):
             old, new = inner.index(), outer.index()
-            prefix = View(outer.root, inner.root).prefix
-            entries = list(old.entries().values())
-            moved = (replace(entry, path=prefix + entry.path, id=None) for entry in entries)
-            new.store(zip(moved, old.readings(entries), strict=True))
-            new.remember("quality", new.setting("quality") or old.setting("quality"))
-            new.remember("never", new.setting("never", []) + old.setting("never", []))
+            with old.exclusive(), new.exclusive():
+                recover(inner.root, old)
+                recover(outer.root, new)
+                # After a kill between these two steps, nothing must be copied twice.
+                if new.setting("taken over") != inner.store.name:
+                    with new.transaction():
+                        _copy(old, new, View(outer.root, inner.root).prefix)
+                        new.remember("taken over", inner.store.name)
+                (inner.store / "root").unlink()
             shutil.rmtree(inner.store)
+
+
+def _copy(old: Index, new: Index, prefix: str) -> None:
+    """Add an index to another, in which its photos' paths start with `prefix`."""
+    entries = list(old.entries().values())
+    ids = {path: entry.id for path, entry in new.entries().items()}
+    moved = [replace(e, path=prefix + e.path, id=ids.get(prefix + e.path)) for e in entries]
+    new.store(zip(moved, old.readings(entries), strict=True))
+    photos = {entry.id: there.id for entry, there in zip(entries, moved, strict=True)}
+    decisions.adopt(new, old, photos)
+    Journal(new).adopt(old, photos)
+    for name in ("quality", "application"):
+        new.remember(name, new.setting(name) or old.setting(name))
+    new.remember("never", new.setting("never", []) + old.setting("never", []))
 
 
 @contextmanager

@@ -8,7 +8,11 @@ from pathlib import Path
 from kintag.errors import UnreadableFileError
 from kintag.features.embedding import Embedder
 from kintag.features.extract import cache_of, extract
-from kintag.library.index import Entry, Index, Stamp
+from kintag.library.decisions import decide
+from kintag.library.index import Entry, Index, Stamp, ending_of
+from kintag.library.writing.outside import Verdict, outside_edits
+from kintag.library.writing.records import Record, load, save
+from kintag.library.writing.recovery import recover
 from kintag.photos.find import File, PhotoFiles, find_photos
 from kintag.photos.merge import merge
 from kintag.photos.metadata import Metadata, read_metadata
@@ -28,10 +32,21 @@ class Scan:
     """Why each other file could not be read. These are tried again on every run."""
     skipped_elsewhere: dict[str, str] = field(default_factory=dict)
     """Likewise for the photos of another collection, by their absolute paths."""
+    files: dict[str, PhotoFiles] = field(default_factory=dict)
+    """The files of each photo, by its path."""
 
 
 def scan(root: Path, index: Index, progress: Progress) -> Scan:
-    """Read the metadata of new and changed photos, and note which are absent."""
+    """Read the metadata of new and changed photos, and note which are absent.
+
+    A write that was cut short is cleared up, and other applications' edits become decisions.
+    """
+    with index.exclusive(progress):
+        recover(root, index)
+        return _scan(root, index, progress)
+
+
+def _scan(root: Path, index: Index, progress: Progress) -> Scan:
     found = find_photos(root)
     skipped = dict(found.skipped)
     photos = {photo.path: photo for photo in found.photos if _nameable(photo, skipped)}
@@ -49,15 +64,19 @@ def scan(root: Path, index: Index, progress: Progress) -> Scan:
     ]
     for start in range(0, len(stale), _BATCH):
         batch = stale[start : start + _BATCH]
-        before = index.readings(entries[photo.path] for photo in batch)
-        index.store(
-            [
-                (entries[photo.path], _read(root, photo, entries[photo.path], readings, skipped))
-                for photo, readings in zip(batch, before, strict=True)
-            ]
-        )
+        records = load(index, [entries[photo.path] for photo in batch])
+        decisions = [
+            (record.entry, *verdict)
+            for photo, record in zip(batch, records, strict=True)
+            for verdict in _read(root, photo, record, skipped)
+        ]
+        with index.transaction():
+            save(index, records)
+            if decisions:
+                decide(index, decisions)
         progress("Reading keywords", start + len(batch), len(stale))
-    return Scan(root, [entries[path] for path in photos if path not in skipped], skipped)
+    readable = [entries[path] for path in photos if path not in skipped]
+    return Scan(root, readable, skipped, files=photos)
 
 
 def embed(
@@ -90,9 +109,8 @@ def _nameable(photo: PhotoFiles, skipped: dict[str, str]) -> bool:
 
 
 def _files(photo: PhotoFiles) -> dict[str, File]:
-    """The photo's files by their endings, which a move or a new name leaves alone."""
-    dots = photo.path.count(".")
-    return {"." + file.path.split(".", dots)[-1]: file for file in (*photo.images, *photo.sidecars)}
+    """The photo's files by their endings."""
+    return {ending_of(file.path, photo.path): file for file in (*photo.images, *photo.sidecars)}
 
 
 def _stamps(photo: PhotoFiles) -> dict[str, Stamp]:
@@ -111,14 +129,9 @@ def _entries_for(new: Sequence[PhotoFiles], absent: Sequence[Entry]) -> dict[str
     return {p.path: moved.pop(likeness(_stamps(p)), Entry(p.path)) for p in new}
 
 
-def _read(
-    root: Path,
-    photo: PhotoFiles,
-    entry: Entry,
-    before: dict[str, Metadata],
-    skipped: dict[str, str],
-) -> dict[str, Metadata]:
-    """Update `entry` from its changed files, and give each file's latest reading."""
+def _read(root: Path, photo: PhotoFiles, record: Record, skipped: dict[str, str]) -> list[Verdict]:
+    """Update a photo's `record` from its changed files, and give what the user decided there."""
+    entry, before = record.entry, record.readings
     files, stamps = _files(photo), _stamps(photo)
     unchanged = {
         end for end in stamps if entry.path == photo.path and entry.files.get(end) == stamps[end]
@@ -129,6 +142,11 @@ def _read(
             now[end] = before[end] if end in unchanged else read_metadata(root / file.path)
         except UnreadableFileError as error:
             skipped[file.path] = str(error)
+    verdicts = []
+    if before:
+        now = {end: record.keeping_marks(end, said) for end, said in now.items()}
+        changed = {end: (root / files[end].path, now[end]) for end in now.keys() - unchanged}
+        verdicts = outside_edits(record, changed, before.keys() - files.keys())
 
     def by_path(readings: dict[str, Metadata]) -> dict[str, Metadata]:
         return {files[end].path if end in files else end: said for end, said in readings.items()}
@@ -139,4 +157,5 @@ def _read(
         entry.digest = entry.damage = None
     entry.path, entry.present = photo.path, True
     entry.files = {end: stamps[end] for end in now}
-    return {end: said for end, said in (before | now).items() if end in files}
+    record.readings = {end: said for end, said in (before | now).items() if end in files}
+    return verdicts

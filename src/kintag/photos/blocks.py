@@ -10,7 +10,7 @@ from kintag.photos.formats import RAF_SIGNATURE, TIFF_LIKE_SIGNATURES, TIFF_SIGN
 from kintag.photos.span import MAX_BLOCK_BYTES, Span, check_block_size, noting
 
 _XMP = b"http://ns.adobe.com/xap/1.0/\0"
-_EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
+EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
 _PHOTOSHOP = b"Photoshop 3.0\0"
 _IPTC_RESOURCE = 0x0404
 _XMP_BOX = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
@@ -64,9 +64,9 @@ class Blocks:
                 self.exif.add(Span.of(data[6:]))
             elif data.startswith(_XMP):
                 self.xmp.append(data.removeprefix(_XMP))
-            elif data.startswith(_EXTENDED_XMP):
+            elif data.startswith(EXTENDED_XMP):
                 # A digest of 32 bytes, the whole length, this piece's offset, and the piece.
-                data = data.removeprefix(_EXTENDED_XMP)
+                data = data.removeprefix(EXTENDED_XMP)
                 extensions[data[:32]][data[36:40]] = data[40:]
             elif data.startswith(_PHOTOSHOP):
                 resources.append(data.removeprefix(_PHOTOSHOP))

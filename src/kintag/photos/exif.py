@@ -13,6 +13,7 @@ Field = tuple[Directory, int]
 ORIENTATION: Field = ("main", 0x0112)
 ARTIST: Field = ("main", 0x013B)
 XMP: Field = ("main", 0x02BC)
+RATING: Field = ("main", 0x4746)
 IPTC: Field = ("main", 0x83BB)
 PHOTOSHOP: Field = ("main", 0x8649)
 XP_AUTHOR: Field = ("main", 0x9C9D)

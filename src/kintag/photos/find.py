@@ -14,6 +14,7 @@ from kintag.photos.formats import (
     RAW_SUFFIXES,
     SIDECAR_SUFFIX,
     TWIN_SUFFIXES,
+    is_sidecar,
     suffix_of,
 )
 from kintag.photos.span import cause_of
@@ -74,8 +75,8 @@ def is_walked(folder: Path, root: Path) -> bool:
 def sidecars_of(image: File, photo: PhotoFiles) -> list[File]:
     """The sidecars that describe `image`. In a pair, `IMG.xmp` belongs to the RAW."""
     takes_short_name = len(photo.images) == 1 or _is_raw(image)
-    names = [_fold(image.path), *([_fold(_stem(image))] if takes_short_name else [])]
-    return [sidecar for sidecar in photo.sidecars if _fold(_stem(sidecar)) in names]
+    names = [fold_name(image.path), *([fold_name(_stem(image))] if takes_short_name else [])]
+    return [sidecar for sidecar in photo.sidecars if fold_name(_stem(sidecar)) in names]
 
 
 class _Walk:
@@ -109,7 +110,7 @@ class _Walk:
 
     def _is_new(self, target: str) -> bool:
         folder, name = os.path.split(target)
-        if suffix_of(name) == SIDECAR_SUFFIX:
+        if is_sidecar(name):
             return True
         listed = folder in self._visited and _is_wanted(name)
         new = not listed and target not in self._linked_files
@@ -161,7 +162,8 @@ def _stem(file: File) -> str:
     return file.path.rpartition(".")[0]
 
 
-def _fold(path: str) -> str:
+def fold_name(path: str) -> str:
+    """What the names that some file system takes for one name have in common."""
     return unicodedata.normalize("NFC", path).lower()
 
 
@@ -174,8 +176,8 @@ def _group(files: Iterable[File]) -> Iterator[PhotoFiles]:
     namesakes: dict[str, list[File]] = defaultdict(list)
     sidecars: dict[str, list[File]] = defaultdict(list)
     for file in files:
-        group = sidecars if suffix_of(file.path) == SIDECAR_SUFFIX else namesakes
-        group[_fold(_stem(file))].append(file)
+        group = sidecars if is_sidecar(file.path) else namesakes
+        group[fold_name(_stem(file))].append(file)
     for stem, images in namesakes.items():
         if not sidecars and len(images) == 1:
             yield PhotoFiles(images[0].path, (images[0],), ())
@@ -183,7 +185,7 @@ def _group(files: Iterable[File]) -> Iterator[PhotoFiles]:
         owned: dict[File, list[File]] = defaultdict(list)
         for sidecar in {
             sidecar
-            for name in (stem, *(_fold(image.path) for image in images))
+            for name in (stem, *(fold_name(image.path) for image in images))
             for sidecar in sidecars.get(name, ())
         }:
             for owner in _owners(sidecar, images):
@@ -199,7 +201,7 @@ def _owners(sidecar: File, images: Sequence[File]) -> list[File]:
     candidates = [image for image in images if _is_raw(image)] or images
     return (
         [image for image in images if image.path == name]
-        or [image for image in images if _fold(image.path) == _fold(name)]
+        or [image for image in images if fold_name(image.path) == fold_name(name)]
         or [image for image in candidates if _stem(image) == name]
         or list(candidates)
     )

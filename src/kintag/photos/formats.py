@@ -29,6 +29,11 @@ def suffix_of(name: str) -> str:
     return name[dot:].lower() if dot > 0 else ""
 
 
+def is_sidecar(name: str) -> bool:
+    """Whether a file's name is that of a sidecar."""
+    return suffix_of(name) == SIDECAR_SUFFIX
+
+
 def identify(file: Span, name: str) -> Format:
     """The format of `file`. Its `name` only tells RAW from TIFF, which look alike."""
     head = file.head(64)

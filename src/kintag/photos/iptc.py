@@ -39,10 +39,23 @@ class Iptc:
         if not offset and block.strip(b"\0"):
             raise UnreadableFileError("its IPTC is damaged")
 
+    @property
+    def marked_utf_8(self) -> bool:
+        """Whether the records say that their text is UTF-8."""
+        return _UTF_8 in self._values[_CHARACTER_SET]
+
+    def values(self, dataset: Dataset) -> list[bytes]:
+        """Every value of `dataset`, as it is stored."""
+        return self._values[dataset]
+
+    def all_text(self) -> bytes:
+        """The values of all the datasets that hold text, run together."""
+        return b" ".join(b" ".join(v) for (r, n), v in self._values.items() if r == 2 and n < 200)
+
     def texts(self, dataset: Dataset) -> list[str]:
         """Every value of `dataset`."""
         values = self._values[dataset]
-        if _UTF_8 in self._values[_CHARACTER_SET] or dataset in (DATE, TIME):
+        if self.marked_utf_8 or dataset in (DATE, TIME):
             # The length limit can cut the last character in two.
             return [value.decode(errors="ignore") for value in values]
         return unmarked_texts(values)

@@ -31,11 +31,13 @@ _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)")
 _IPTC_ENCODINGS = ("utf-8", "ascii", "cp1252", "cp1250", "cp1251", "mac-roman", "cp932", "gbk")
 _NEARLY_FULL_BYTES = 60
 
+SortedTags = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
+
 
 def read_tags(
     properties: xmp.Properties, older_fields: Sequence[Sequence[str]], damage: list[str]
-) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The user's own tags and the machine tags, each sorted.
+) -> SortedTags:
+    """The user's own tags, the machine tags, and those of the latter that are Kintag's.
 
     `older_fields` holds the keywords of XPKeywords and of IPTC, the more faithful first.
     """
@@ -52,7 +54,7 @@ def read_tags(
     microsoft = _split_at_slashes(field(xmp.MICROSOFT + "LastKeywordXMP"), piped + digikam, flat)
     keywords = piped + digikam + flat + microsoft
     for words in older_fields:
-        keywords += _without_twins(_within_limits(words, damage), keywords)
+        keywords += without_twins(_within_limits(words, damage), keywords)
     keywords = _within_limits(distinct(keywords), damage)
     return _sort_out(keywords, lightroom or digikam, field(xmp.KINTAG + "Unreviewed"))
 
@@ -82,7 +84,7 @@ def _within_limits(words: Sequence[str], damage: list[str]) -> list[str]:
 
 def _sort_out(
     keywords: Sequence[str], assigned: Sequence[str], unreviewed: Sequence[str]
-) -> tuple[tuple[str, ...], tuple[str, ...]]:
+) -> SortedTags:
     """Fold flat words into paths, and part the user's tags from the machines'.
 
     A word that the main hierarchical field lists on its own is `assigned`, not a copy of a level.
@@ -90,34 +92,44 @@ def _sort_out(
     present = {key(tag) for tag in keywords}
     assigned_keys = {key(tag) for tag in assigned}
     # An export can flatten an unreviewed path, but its leaf still gives it away.
-    machine = [tag for tag in unreviewed if {key(tag), key(leaf(tag))} & present]
+    unreviewed = [tag for tag in unreviewed if {key(tag), key(leaf(tag))} & present]
     foreign = [tag for tag in keywords if tag.startswith(_MACHINE_PREFIXES)]
-    machine += foreign
+    machine = unreviewed + foreign
     folded = explained_by([*keywords, *machine]) - assigned_keys
     folded |= {levels(tag)[0] for tag in foreign}
     if "darktable" in present and present & _DARKTABLE_WORDS:
         leaked = {"darktable", *_DARKTABLE_LEAVES} - folded
         machine += [tag for tag in keywords if key(tag) in leaked]
     hidden = folded | {key(tag) for tag in machine}
-    return distinct(tag for tag in keywords if key(tag) not in hidden), distinct(machine)
+    own = distinct(tag for tag in keywords if key(tag) not in hidden)
+    return own, distinct(machine), distinct(unreviewed)
+
+
+def parse_categories(document: str) -> xmp.Element:
+    """The root of ACDSee's XML."""
+    try:
+        return xmp.parse_xml(_BARE_AMPERSAND.sub("&amp;", document.strip()).encode())
+    except UnreadableFileError as error:
+        raise UnreadableFileError("its ACDSee categories are damaged") from error
+
+
+def category_path(category: xmp.Element) -> str:
+    """The tag that one of ACDSee's categories stands for."""
+    line = [category, *category.iterancestors("Category")]
+    return join(level.text or "" for level in reversed(line))
 
 
 def _categories(documents: Iterable[str]) -> list[str]:
     """The assigned paths in ACDSee's XML."""
-    paths = []
-    for document in documents:
-        try:
-            root = xmp.parse_xml(_BARE_AMPERSAND.sub("&amp;", document.strip()).encode())
-        except UnreadableFileError as error:
-            raise UnreadableFileError("its ACDSee categories are damaged") from error
-        for category in root.iter("Category"):
-            if category.get("Assigned") == "1":
-                line = [category, *category.iterancestors("Category")]
-                paths.append(join(level.text or "" for level in reversed(line)))
-    return paths
+    return [
+        category_path(category)
+        for document in documents
+        for category in parse_categories(document).iter("Category")
+        if category.get("Assigned") == "1"
+    ]
 
 
-def _slashed(tag: str) -> str:
+def slashed(tag: str) -> str:
     """What a tag shares with every way of writing it in a field of slashes."""
     return tidy(key(tag).translate(_TO_SLASH).replace("/", SEPARATOR))
 
@@ -128,21 +140,21 @@ def _split_at_slashes(
     """Entries as paths. The other fields decide whether `AC/DC` is one level or two."""
     if not entries:
         return []
-    known = {_slashed(tag): tag for tag in [*flat, *reversed(paths)]}
-    return [tag for entry in entries if (tag := known.get(_slashed(entry)) or _split(entry, known))]
+    known = {slashed(tag): tag for tag in [*flat, *reversed(paths)]}
+    return [tag for entry in entries if (tag := known.get(slashed(entry)) or _split(entry, known))]
 
 
 def _split(entry: str, known: dict[str, str]) -> str:
     parts = entry.split("/")
     for depth in range(1, min(len(parts) - 1, 16)):
-        word = known.get(_slashed(join(parts[depth:])))
+        word = known.get(slashed(join(parts[depth:])))
         if word and SEPARATOR not in word:
             parts[depth:] = [word]
             break
     return tidy(join(parts).replace(LOOK_ALIKE_SLASH, "/"))
 
 
-def _without_twins(words: Sequence[str], keywords: Sequence[str]) -> list[str]:
+def without_twins(words: Sequence[str], keywords: Sequence[str]) -> list[str]:
     """The `words` that are no copy of one of the `keywords`, be it whole, garbled or cut off."""
     if not words:
         return []

@@ -25,7 +25,7 @@ def merge(
     and each file's changes since then are applied to `tags_before`. A file that is unreadable for
     now changes nothing; keep its last reading in `before` for the day that it is readable again.
     """
-    paths = [file.path for file in (*_newest_first(photo.sidecars), *photo.images)]
+    paths = [file.path for file in (*newest_first(photo.sidecars), *photo.images)]
     damage = [readings[path].damage or "" for path in paths if path in readings]
     known = {**(before or {}), **readings}
     now = {path: known[path] for path in paths if path in known}
@@ -35,10 +35,12 @@ def merge(
     )
     tags = _fold(distinct(gathered), sources)
     machine_tags = distinct(tag for source in sources for tag in source.machine_tags)
+    unreviewed = distinct(tag for source in sources for tag in source.unreviewed)
     placed = next((source for source in sources if source.lat is not None), Metadata())
     return Metadata(
         tags=tags,
         machine_tags=tuple(_without(machine_tags, _keys(tags))),
+        unreviewed=tuple(_without(unreviewed, _keys(tags))),
         people=distinct(name for source in sources for name in source.people),
         taken=best_date(source.taken for source in sources),
         lat=placed.lat,
@@ -48,7 +50,8 @@ def merge(
     )
 
 
-def _newest_first(files: Iterable[File]) -> list[File]:
+def newest_first(files: Iterable[File]) -> list[File]:
+    """Sidecars in the order in which they win."""
     # Copying can level the times; then `IMG.jpg.xmp`, which names its image, beats `IMG.xmp`.
     return sorted(files, key=lambda file: (-file.modified_ns, -len(file.path), file.path))
 
@@ -66,7 +69,7 @@ def _rankings(photo: PhotoFiles, now: Readings) -> list[list[str]]:
     rankings = (
         [
             file.path
-            for file in (*_newest_first(sidecars_of(image, photo)), image)
+            for file in (*newest_first(sidecars_of(image, photo)), image)
             if file.path in now and now[file.path].tags
         ]
         for image in photo.images

@@ -8,10 +8,10 @@ from pathlib import Path
 from kintag.photos import exif, iptc, xmp
 from kintag.photos.blocks import Blocks
 from kintag.photos.circumstances import best_date, degrees, parse_date, parse_degrees, place
-from kintag.photos.formats import SIDECAR_SUFFIX, identify, suffix_of
+from kintag.photos.formats import identify, is_sidecar
 from kintag.photos.keywords import read_tags
 from kintag.photos.people import read_people
-from kintag.photos.span import noting, opened, summarise
+from kintag.photos.span import Span, noting, opened, summarise
 from kintag.tags.tag_list import MAX_TAG_LENGTH
 
 
@@ -21,7 +21,8 @@ class Metadata:
 
     `tags` are the user's own, and `machine_tags` those that programs added and that must not
     teach. `people` are the names marked as persons, whether or not they are tags too. `taken` is
-    the local time. `damage` names the metadata that could not be read.
+    the local time. `damage` names the metadata that could not be read. `unreviewed` are those of
+    the machine tags that Kintag suggested.
     """
 
     tags: tuple[str, ...] = ()
@@ -32,6 +33,37 @@ class Metadata:
     lon: float | None = None
     creator: str | None = None
     damage: str | None = None
+    unreviewed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Fields:
+    """The parsed metadata of one file. `exif` can be read only while the file is open."""
+
+    properties: xmp.Properties
+    exif: exif.Exif
+    iptc: iptc.Iptc
+    damage: list[str]
+
+    @classmethod
+    def of_sidecar(cls, properties: xmp.Properties) -> "Fields":
+        """A file that holds nothing but XMP."""
+        return cls(properties, exif.Exif([]), iptc.Iptc([], []), [])
+
+    @classmethod
+    def of_image(cls, blocks: Blocks) -> "Fields":
+        """Those of an image's blocks that parse."""
+        packets = []
+        for packet in blocks.xmp:
+            if packet.strip(b"\0 \r\n"):
+                with noting(blocks.damage):
+                    packets.append(xmp.parse(packet))
+        records = iptc.Iptc(blocks.iptc, blocks.damage)
+        return cls(xmp.Properties(packets), blocks.exif, records, blocks.damage)
+
+    def windows_keywords(self) -> list[str]:
+        """The words in EXIF's XPKeywords."""
+        return _windows_text(self.exif, exif.XP_KEYWORDS).split(";")
 
 
 def read_metadata(path: Path) -> Metadata:
@@ -41,32 +73,28 @@ def read_metadata(path: Path) -> Metadata:
     not parse. A damaged block inside an image is only noted in `damage`.
     """
     with opened(path) as file:
-        if suffix_of(path.name) == SIDECAR_SUFFIX:
-            properties = xmp.Properties([xmp.parse(file.whole())])
-            return _interpret(properties, exif.Exif([]), iptc.Iptc([], []), [])
-        identify(file, path.name)
-        blocks = Blocks(file)
-        packets = []
-        for packet in blocks.xmp:
-            if packet.strip(b"\0 \r\n"):
-                with noting(blocks.damage):
-                    packets.append(xmp.parse(packet))
-        records = iptc.Iptc(blocks.iptc, blocks.damage)
-        return _interpret(xmp.Properties(packets), blocks.exif, records, blocks.damage)
+        return interpret(read_fields(file, path.name))
 
 
-def _interpret(
-    properties: xmp.Properties, fields: exif.Exif, records: iptc.Iptc, damage: list[str]
-) -> Metadata:
-    windows_keywords = _windows_text(fields, exif.XP_KEYWORDS).split(";")
-    older_fields = [windows_keywords, records.texts(iptc.KEYWORDS)]
-    tags, machine_tags = read_tags(properties, older_fields, damage)
+def read_fields(file: Span, name: str) -> Fields:
+    """Parse the metadata of the image or sidecar called `name`."""
+    if is_sidecar(name):
+        return Fields.of_sidecar(xmp.Properties([xmp.parse(file.whole())]))
+    identify(file, name)
+    return Fields.of_image(Blocks(file))
+
+
+def interpret(parsed: Fields) -> Metadata:
+    """What a file's fields say."""
+    properties, fields, records = parsed.properties, parsed.exif, parsed.iptc
+    older_fields = [parsed.windows_keywords(), records.texts(iptc.KEYWORDS)]
+    tags, machine_tags, unreviewed = read_tags(properties, older_fields, parsed.damage)
     taken = best_date(parse_date(text) for text in _dates(properties, fields, records))
     lat, lon = _exif_place(fields) or _xmp_place(properties) or (None, None)
     names = (" ".join(name.split()) for name in _creators(properties, fields, records))
     creator = next((name[:MAX_TAG_LENGTH] for name in names if name), None)
-    people = read_people(properties)
-    return Metadata(tags, machine_tags, people, taken, lat, lon, creator, summarise(damage))
+    people, damage = read_people(properties), summarise(parsed.damage)
+    return Metadata(tags, machine_tags, people, taken, lat, lon, creator, damage, unreviewed)
 
 
 def _windows_text(fields: exif.Exif, field: exif.Field) -> str:

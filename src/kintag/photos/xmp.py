@@ -3,6 +3,7 @@
 import codecs
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from lxml import etree
 
@@ -57,6 +58,12 @@ def parse(packet: bytes) -> Element:
     raise UnreadableFileError("its XMP holds some other kind of XML")
 
 
+@cache
+def spellings(name: str) -> tuple[str, ...]:
+    """The names that a property goes by: namespaces occur with and without their last slash."""
+    return tuple(dict.fromkeys((name, name.replace("/}", "}"))))
+
+
 class Properties:
     """The top-level properties of some packets, by `{namespace}name`.
 
@@ -73,8 +80,11 @@ class Properties:
                     self._values[child.tag].append(child)
 
     def _find(self, name: str) -> list[Element | str]:
-        # Namespaces occur with and without their last slash.
-        return self._values.get(name, []) + self._values.get(name.replace("/}", "}"), [])
+        return [value for spelling in spellings(name) for value in self._values.get(spelling, ())]
+
+    def has(self, name: str) -> bool:
+        """Whether the property is there, be it empty."""
+        return bool(self._find(name))
 
     def texts(self, name: str) -> list[str]:
         """The items of a Bag, Seq or Alt, or the one value of a simple property."""
@@ -100,11 +110,12 @@ def _texts(value: Element | str) -> list[str]:
         texts = [value]
     else:
         items = list(value.iter(RDF + "li")) or [value]
-        texts = [_text(item) for item in items]
+        texts = [item_text(item) for item in items]
     return [text for text in texts if text.strip()]
 
 
-def _text(item: Element) -> str:
+def item_text(item: Element) -> str:
+    """The value of one item of a list, or of a simple property."""
     if not len(item):
         return item.text or item.get(RDF + "value", "")
     # A value with qualifiers lies one level down; a comment splits a value in two.

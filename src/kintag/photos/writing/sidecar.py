@@ -1,0 +1,38 @@
+"""The content of sidecars, new or edited."""
+
+from pathlib import Path
+
+from kintag.photos import exif, xmp
+from kintag.photos.metadata import Metadata, read_fields
+from kintag.photos.span import opened
+from kintag.photos.writing.edit import Edit, Edited, Keywords, read_back
+from kintag.photos.writing.packet import EMPTY, Packet
+
+_RATING = xmp.BASIC + "Rating"
+_LABEL = xmp.BASIC + "Label"
+
+
+def edit_sidecar(data: bytes, edit: Edit, before: Metadata) -> Edited:
+    """The sidecar `data`, which says `before`, after an `edit`."""
+    return _edited(Packet(data), edit, before)
+
+
+def new_sidecar(image: Path, edit: Edit) -> Edited:
+    """A first sidecar for `image`. It repeats the rating and the label, lest it hide them."""
+    packet = Packet(EMPTY)
+    with opened(image) as file:
+        embedded = read_fields(file, image.name)
+        rating = embedded.properties.texts(_RATING) or embedded.exif.numbers(exif.RATING)
+    for name, values in ((_RATING, rating), (_LABEL, embedded.properties.texts(_LABEL))):
+        if values:
+            packet.set_text(name, values[0] if isinstance(values[0], str) else f"{values[0]:g}")
+    return _edited(packet, edit, Metadata())
+
+
+def _edited(packet: Packet, edit: Edit, before: Metadata) -> Edited:
+    keywords = Keywords(edit, before)
+    keywords.apply(packet)
+    data = packet.edited()
+    after = read_back(data, "sidecar.xmp")
+    keywords.check(after.metadata)
+    return Edited(data, after)
