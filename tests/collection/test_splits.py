@@ -4,7 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kintag.collection.splits import given_split, independent_groups, joined, sample, seeded_split
+from kintag.collection.splits import (
+    draw_groups,
+    given_split,
+    independent_groups,
+    joined,
+    sample,
+    seeded_split,
+)
 from kintag.collection.table import Collection
 from kintag.errors import KintagError
 
@@ -69,3 +76,12 @@ def test_samples_come_from_the_chosen_photos_and_nest():
 def test_joined_groups_follow_links_through_both_numberings():
     groups = joined(np.array([0, 0, 1, 1, 2]), np.array([0, 1, 1, 2, 3]))
     assert len(set(groups[:4])) == 1 and groups[4] != groups[0]
+
+
+@given(st.lists(st.integers(0, 9)), st.integers(0, 40), st.integers(0, 3))
+def test_drawn_groups_fill_the_size_as_far_as_any_other_fits(sizes, wanted, seed):
+    sizes = np.array(sizes, int)
+    drawn = draw_groups(sizes, wanted, seed)
+    room = wanted - sizes[drawn].sum()
+    assert room >= 0
+    assert not ((sizes[~drawn] > 0) & (sizes[~drawn] <= room)).any()

@@ -159,5 +159,7 @@ def _report(built: "Built", out: Path, advice: str, as_json: bool) -> None:
         typer.echo(json.dumps(datasheet(built)))
         return
     train, test = built.count("train"), built.count("test")
-    wrote = f"Wrote {train:,} training and {test:,} test photos to {out}."
+    wrote = (
+        f"Wrote {train + test:,} photos to {out}: {train:,} to train on and {test:,} to test on."
+    )
     show(aligned(step_table(built.steps)), "", *built.notes, "", wrote, advice)

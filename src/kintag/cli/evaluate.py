@@ -94,7 +94,7 @@ def annotation(
     """
     from kintag.collection.read import is_benchmark
     from kintag.evaluate.annotation import evaluate_annotation
-    from kintag.evaluate.task import Protocol
+    from kintag.evaluate.task import Protocol, ground_truths
     from kintag.library.library import Library
     from kintag.library.sources import open_collection
     from kintag.tags.tag_list import read_tag_list
@@ -103,16 +103,21 @@ def annotation(
     library = Library(collection) if collection.is_dir() and not is_benchmark(collection) else None
     with computing(scheduler, device), progress_bars() as progress:
         unread = library.photos(progress).skipped if library else {}
-        evaluation = evaluate_annotation(
-            open_collection(collection, progress),
-            model or ([] if scores else [DEFAULT]),
-            score_files=scores or [],
-            protocol=Protocol(column, truth, listed, min_photos, train_size, seed),
-            features=features,
-            quality=quality or (library.quality if library else "best"),
-            source=collection,
-            at=at or [5],
-            progress=progress,
+        photos = open_collection(collection, progress)
+        asked = Protocol(column, truth, listed, min_photos, train_size, seed)
+        evaluation, *normalised = (
+            evaluate_annotation(
+                photos,
+                model or ([] if scores else [DEFAULT]),
+                score_files=scores or [],
+                protocol=protocol,
+                features=features,
+                quality=quality or (library.quality if library else "best"),
+                source=collection,
+                at=at or [5],
+                progress=progress,
+            )
+            for protocol in ground_truths(photos, asked)
         )
     evaluation.skipped.update({str(collection / photo): cause for photo, cause in unread.items()})
     for photo, cause in evaluation.skipped.items():
@@ -120,12 +125,20 @@ def annotation(
     for warning in evaluation.warnings:
         warn(warning)
     if as_json:
-        typer.echo(json.dumps(evaluation.as_json()))
+        second = {"normalised": normalised[0].as_json()} if normalised else {}
+        typer.echo(json.dumps(evaluation.as_json() | second))
         return
+    show(_report(evaluation, per_tag))
+    for other in normalised:
+        show("", "The normalised ground truth, which is the middle third of the tags:")
+        show(_report(other, per_tag))
+
+
+def _report(evaluation: "Evaluation", per_tag: bool) -> str:
     parts = [_setting(evaluation), _averages(evaluation), _tests(evaluation)]
     if per_tag:
         parts.append(_per_tag(evaluation))
-    show("\n\n".join(filter(None, parts)))
+    return "\n\n".join(filter(None, parts))
 
 
 def _setting(evaluation: "Evaluation") -> str:

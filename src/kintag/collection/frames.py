@@ -8,6 +8,7 @@ import polars as pl
 
 from kintag.collection.columns import ID, PATH, find_column
 from kintag.collection.delimited import read_delimited
+from kintag.collection.json_lines import read_flat_lines
 from kintag.errors import KintagError
 
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
@@ -43,6 +44,8 @@ def _read_parquet(path: Path) -> pl.DataFrame:
 
 
 def _read_json(path: Path) -> pl.DataFrame:
+    if (flat := read_flat_lines(path)) is not None:
+        return flat
     try:
         text = path.read_text("utf-8-sig")
     except UnicodeDecodeError:

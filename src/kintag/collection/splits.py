@@ -66,7 +66,7 @@ def seeded_split(groups: Integers, testable: Mask, seed: int = 0) -> tuple[Mask,
 
 
 def draw_groups(sizes: Integers, wanted: int, seed: int = 0) -> Mask:
-    """Groups (groups,) at random, whose `sizes` add up to `wanted` or as little less as they allow."""
+    """Groups (groups,) at random, whose `sizes` add up to `wanted` or a little less."""
     drawn = np.zeros(len(sizes), bool)
     order = np.random.default_rng(seed).permutation(np.flatnonzero(sizes))
     while len(order := order[sizes[order] <= wanted]):

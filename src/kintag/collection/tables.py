@@ -58,7 +58,9 @@ def _ids(frame: pl.DataFrame) -> pl.Series:
 def _paths(folder: Path, column: pl.Series) -> pl.Series:
     # A table that was written on Windows has backslashes.
     written = cells.texts(column).str.replace_all("\\", "/", literal=True)
-    paths = [path and os.path.normpath(folder / path) for path in written]
+    start = str(folder)
+    # A Path object for each of millions of photos would take ten times as long.
+    paths = [path and os.path.normpath(os.path.join(start, path)) for path in written.to_list()]  # noqa: PTH118
     return pl.Series(paths, dtype=pl.String)
 
 

@@ -2,11 +2,9 @@
 
 import bz2
 import gzip
-from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import IO
-from urllib.parse import unquote_plus
+from urllib.parse import unquote
 
 import polars as pl
 
@@ -16,10 +14,12 @@ from kintag.errors import KintagError
 
 # The second release put a line number and a hash around the id, so the rest count from the end.
 _ID_BY_WIDTH = {23: 0, 25: 1}
-_FIELDS = {"user": -22, "taken": -20, "lon": -13, "lat": -12, "url": -9, "license": -8}
+_FIELDS = {
+    "user": -22, "taken": -20, "lon": -13, "lat": -12, "url": -9, "license": -8,
+    "author": -21, "page": -10, "license_url": -7,
+}  # fmt: skip
 _TAGS, _IS_VIDEO = -15, -1
-_SCHEMA = {"id": pl.String(), "tags": pl.List(pl.String), **dict.fromkeys(_FIELDS, pl.String())}
-_ROWS_A_BATCH = 50_000
+_CHARACTERS_A_BATCH = 16 << 20
 _LONGEST_LINE = 1 << 20
 
 
@@ -32,16 +32,12 @@ def is_yfcc(file: Path) -> bool:
 
 def read_yfcc(file: Path) -> Collection:
     """The photos, without the videos. They have a `url` and no `path`."""
-    batches = [pl.DataFrame(schema=_SCHEMA)]
+    batches, done = [], 0
     with _open(file) as lines:
-        rows = _rows(lines)
-        while batch := list(islice(rows, _ROWS_A_BATCH)):
-            batches.append(pl.DataFrame(batch, _SCHEMA, orient="row"))
-    frame = pl.concat(batches)
-    frame = frame.with_columns(
-        clear_dates(frame["taken"]), pl.col("lat", "lon").cast(pl.Float64, strict=False)
-    )
-    return Collection(frame.select("id", pl.lit(None, pl.String).alias("path"), pl.exclude("id")))
+        while batch := lines.readlines(_CHARACTERS_A_BATCH):
+            batches.append(_photos(pl.Series(batch), done))
+            done += len(batch)
+    return Collection(pl.concat(batches))
 
 
 def _open(file: Path) -> IO[str]:
@@ -52,14 +48,32 @@ def _open(file: Path) -> IO[str]:
     return file.open(encoding="utf-8", errors="replace")
 
 
-def _rows(lines: IO[str]) -> Iterator[list[str | list[str] | None]]:
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        fields = line.rstrip("\n").split("\t")
-        if len(fields) not in _ID_BY_WIDTH:
-            raise KintagError(f"Line {number} has {len(fields)} fields; YFCC100M has 23 or 25.")
-        if fields[_IS_VIDEO] != "1":
-            tags = [unquote_plus(tag) for tag in fields[_TAGS].split(",") if tag]
-            known = (fields[place] or None for place in _FIELDS.values())
-            yield [fields[_ID_BY_WIDTH[len(fields)]], tags, *known]
+def _photos(lines: pl.Series, lines_above: int) -> pl.DataFrame:
+    rows = lines.str.strip_suffix("\n").str.split("\t")
+    widths, filled = rows.list.len(), lines.str.contains(r"\S")
+    for row in (filled & ~widths.is_in(list(_ID_BY_WIDTH))).arg_true():
+        raise KintagError(
+            f"Line {lines_above + row + 1} has {widths[row]} fields; YFCC100M has 23 or 25."
+        )
+    fields = pl.col("fields").list
+    photos = rows.filter(filled).to_frame("fields").filter(fields.get(_IS_VIDEO) != "1")
+    photos = photos.select(
+        id=fields.get(fields.len().replace_strict(_ID_BY_WIDTH, return_dtype=pl.Int64)),
+        path=pl.lit(None, pl.String),
+        # No tag holds a comma before it is decoded, or a tab after.
+        tags=fields.get(_TAGS).str.replace_all(",", "\t", literal=True),
+        **{name: fields.get(place).replace("", None) for name, place in _FIELDS.items()},
+    )
+    return photos.with_columns(
+        _decoded(photos["tags"]).str.extract_all("[^\t]+"),
+        _decoded(photos["author"]),
+        clear_dates(photos["taken"]),
+        pl.col("lat", "lon").cast(pl.Float64, strict=False),
+    )
+
+
+def _decoded(cells: pl.Series) -> pl.Series:
+    cells = cells.str.replace_all("+", " ", literal=True)
+    rows = cells.str.contains("%", literal=True).arg_true()
+    escaped = cells[rows].str.replace_all("%09", " ", literal=True)
+    return cells.scatter(rows, [unquote(cell) for cell in escaped]) if len(rows) else cells

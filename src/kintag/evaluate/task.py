@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import chain, compress
 
 import numpy as np
+import polars as pl
 
 from kintag.arrays import Mask, Sparse
-from kintag.collection.splits import sample
-from kintag.collection.table import Collection
+from kintag.collection.splits import given_split, sample
+from kintag.collection.table import NORMALISED, Collection
 from kintag.errors import KintagError
 from kintag.tags.spelling import key
 from kintag.tags.vocabulary import Vocabulary
@@ -69,6 +70,18 @@ class Task:
         others = [tag for tag in _common(photos, min_photos) if tag not in self.scored]
         vocabulary = Vocabulary([*self.scored, *others[:MOST_UNSCORED_TAGS]])
         return vocabulary, vocabulary.encode_with_ancestors(photos)
+
+
+def ground_truths(collection: Collection, protocol: Protocol) -> list[Protocol]:
+    """`protocol` and then, unless it chooses tags, the same for a normalised ground truth."""
+    is_open = protocol == Protocol(train_size=protocol.train_size, seed=protocol.seed)
+    normalised = collection.photos.get_column(NORMALISED, default=None)
+    if not is_open or normalised is None or normalised.dtype != pl.List:
+        return [protocol]
+    has_tags = normalised.list.len().fill_null(0).to_numpy() > 0
+    sides = given_split(collection)
+    scorable = sides is not None and (has_tags & sides[1]).any()
+    return [protocol, replace(protocol, truth=NORMALISED)] if scorable else [protocol]
 
 
 def read_tags(collection: Collection, protocol: Protocol) -> tuple[TagLists, TagLists]:

@@ -66,7 +66,7 @@ def verdicts_for(
     rows = [row.respelled(spellings) for row in rows] if rows is not None else proposals
     pairs = _overruled(pairs, rows)
     merged = _groups(pair for pair in pairs if pair.merge)
-    named = {row.subject for row in rows}
+    named = {row.subject for row in rows} | {frozenset([key(row.tag)]) for row in rows}
     return Verdicts(
         {tag: head for tag, head in merged.items() if tag in spellings},
         _dropped(kinds, rows, merged),
@@ -94,8 +94,9 @@ def _proposals(
             elif pair.first not in kinds and pair.second not in kinds:
                 offers.append(row._replace(verdict="keep"))
     drops = [Row("drop", tag, "", kinds[tag], counts[tag]) for tag in tags if tag in kinds]
-    room = len(tags) // TAGS_A_PROPOSAL - len(merges) - len(drops)
-    # Raw Flickr tags fill the room with removals alone, and some offers are still worth reading.
+    room = len(tags) // TAGS_A_PROPOSAL - len(merges) - len(drops) // 2
+    # A removal is quicker to read than a pair. Raw Flickr tags fill the room with removals alone,
+    # and then some offers are still worth reading.
     fewest = max((len(tags) - len(drops)) // _TAGS_AN_OFFER, FEWEST_PROPOSALS)
     return [*merges, *offers[: max(room, fewest)], *drops]
 
@@ -131,12 +132,13 @@ def _dropped(
     kinds: Mapping[str, str], rows: Sequence[Row], merged: Mapping[str, str]
 ) -> dict[str, str]:
     """The removals after the file's say. A tag goes with the one that it is merged into."""
-    dropped = {key(tag): kind for tag, kind in kinds.items()}
+    defaults = {key(tag): kind for tag, kind in kinds.items()}
     verdicts = {key(row.tag): row.verdict for row in rows if not row.into}
-    dropped |= {
-        t: BY_REVIEW for t, verdict in verdicts.items() if verdict == "drop" and t not in dropped
-    }
-    kept = {tag for tag, verdict in verdicts.items() if verdict == "keep"}
-    dropped = {tag: reason for tag, reason in dropped.items() if tag not in kept}
-    followers = {t: dropped[key(head)] for t, head in merged.items() if key(head) in dropped}
-    return {tag: reason for tag, reason in (followers | dropped).items() if tag not in kept}
+    # Whoever merges a tag into another means to use it.
+    verdicts = {key(row.tag): "merge" for row in rows if row.verdict == "merge"} | verdicts
+    dropped = {tag: kind for tag, kind in defaults.items() if tag not in verdicts}
+    dropped |= {tag: defaults.get(tag, BY_REVIEW) for tag in verdicts if verdicts[tag] == "drop"}
+    for tag, head in merged.items():
+        if key(head) in dropped and verdicts.get(tag) != "keep":
+            dropped.setdefault(tag, dropped[key(head)])
+    return dropped

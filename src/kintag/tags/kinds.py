@@ -11,7 +11,8 @@ from kintag.tags.synonyms import initials
 from kintag.tags.wordnet import Sense, wordnet
 
 UnseenKind = Literal["place", "time", "camera", "award", "group", "not a noun", "unknown word"]
-"""An `unknown word` is not in WordNet: a name, slang or another language. It may well be visible."""
+"""`not a noun` is a verb, an adjective or a proper name. An `unknown word` is one that WordNet
+lacks, such as slang or another language. Both may yet be visible."""
 
 _MAKERS = (
     "canon|nikon|nikkor|sony|olympus|pentax|panasonic|lumix|leica|fuji(?:film)?|kodak|minolta|"
@@ -77,8 +78,8 @@ def _noun_kind(word: str) -> UnseenKind | None:
     unsure = only_names or not (first.uses or is_visible(first))
     if any(map(is_named_place, senses if unsure else [first])):
         return "place"
-    if only_names and wordnet().other_uses(word) is not None:
-        return "not a noun"  # Nationalities, faiths and styles: Italian, Gothic.
+    if first.category != "time" and only_names and _is_just_a_name(word, first):
+        return "not a noun"
     if first.category == "time" and not is_visible(likeliest):
         # A sunset is a time of day, but also something that happens in the sky.
         return None if any(sense.category == "phenomenon" for sense in senses) else "time"
@@ -95,6 +96,11 @@ def _is_mostly_another_part_of_speech(word: str, senses: list[Sense], likeliest:
         return False
     # Prose seldom speaks of bears and flies, but on a photo they are no verbs.
     return not is_visible(likeliest)
+
+
+def _is_just_a_name(word: str, sense: Sense) -> bool:
+    """A person, a god, a body, or an adjective like Italian; not a breed or a make."""
+    return sense.is_instance or sense.category == "group" or wordnet().other_uses(word) is not None
 
 
 def _phrase_kind(words: list[str]) -> UnseenKind | None:

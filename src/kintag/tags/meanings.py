@@ -21,6 +21,7 @@ _WEIGHTS = {
 _ABSTRACT_WEIGHT = 0.2
 _LANDMARKS = "land.4", "body of water.1", "geological formation.1", "structure.1", "way.6"
 _SHORTEST_BASE = 3
+_OWN_SHARE = 0.1
 
 
 class Meaning(NamedTuple):
@@ -43,8 +44,9 @@ def word_of(tag: str) -> str:
     own = wordnet().senses(word)
     if not own:
         return base if len(base) >= _SHORTEST_BASE or _uses(base) else word
-    stands_alone = is_named_place(own[0]) or (is_visible(own[0]) and own[0].uses > 2)
-    return word if stands_alone or _uses(word) >= _uses(base) else base
+    if is_named_place(own[0]) or _familiarity(word) >= _familiarity(base):
+        return word
+    return word if is_visible(own[0]) and own[0].uses > _OWN_SHARE * _uses(base) else base
 
 
 @lru_cache(maxsize=1 << 16)
@@ -87,6 +89,10 @@ def _weight(sense: Sense) -> float:
 def _synset(kind: str) -> int:
     word, _, number = kind.partition(".")
     return wordnet().senses(word)[int(number) - 1].synset
+
+
+def _familiarity(word: str) -> tuple[int, int]:
+    return _uses(word), len(wordnet().senses(word))
 
 
 def _uses(word: str) -> int:

@@ -26,6 +26,7 @@ FEWEST_PROPOSALS = 10
 _LEAST_STRENGTH = 0.02
 _LEAST_CHANCE = 0.45
 _SURE_OVERLAP = 0.65
+_SENSES_OF_A_RESPELLING = 4
 _PARENT_WEIGHT = 0.4
 _SHORTEST_STEM = 4
 
@@ -138,6 +139,9 @@ def _synonyms(chances: dict[int, dict[str, float]]) -> Iterator[Pair]:
 
 
 def _mean_the_same(first: str, second: str, overlap: float) -> bool:
+    fewer, more = sorted(({m.sense.synset for m in meanings(w)} for w in (first, second)), key=len)
+    if len(fewer) >= _SENSES_OF_A_RESPELLING and fewer <= more:
+        return True  # Colour and color.
     (one, one_chance), (other, other_chance) = meanings(first)[0], meanings(second)[0]
     if min(one_chance, other_chance) < _LEAST_CHANCE and overlap < _SURE_OVERLAP:
         return False

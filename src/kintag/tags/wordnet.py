@@ -1,4 +1,4 @@
-"""The nouns of WordNet 3.0 (Princeton University; see WORDNET_LICENSE), from a table in the package.
+"""The nouns of WordNet 3.0 (Princeton University; see WORDNET_LICENSE).
 
 Words may be given in any spelling: `New York`, `new_york` and `newyork` are one word.
 """

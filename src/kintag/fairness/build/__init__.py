@@ -1,1 +1,1 @@
-"""Build fair collections as the paper built Flickr-AIA (section 3.3) and Flickr-PTR (section 4.3)."""
+"""Fair collections, built like Flickr-AIA (section 3.3) and Flickr-PTR (section 4.3)."""

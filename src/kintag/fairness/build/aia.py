@@ -1,11 +1,11 @@
-"""A collection for annotation, built as Flickr-AIA was (the fair-collections paper, section 3.3)."""
+"""A collection for annotation, built as Flickr-AIA was (section 3.3 of the paper)."""
 
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from kintag.arrays import Mask
+from kintag.arrays import Integers, Mask
 from kintag.collection.labels import label_lists
 from kintag.collection.splits import draw_groups
 from kintag.collection.table import NORMALISED, Collection
@@ -57,7 +57,7 @@ def build_aia(
         "merged": merged,
         "dropped": dropped,
     }
-    warnings = []
+    warnings = selection.warnings
     if unlisted := verdicts.unlisted:
         warnings.append(
             f"{review} says nothing of {len(unlisted):,} of the proposals, such as for "
@@ -71,7 +71,7 @@ def _limit_users(selection: Selection, recipe: AiaRecipe) -> None:
     name = f"Keep at most {recipe.photos_per_user:,} photos a user"
     users = selection.users()
     if users is None:
-        selection.record(name, skipped="too few photographers are known")
+        selection.record(name, skipped="no two photographers are known")
     else:
         selection.keep_photos(name, turns(users, recipe.seed) < recipe.photos_per_user)
 
@@ -79,24 +79,23 @@ def _limit_users(selection: Selection, recipe: AiaRecipe) -> None:
 def _split(selection: Selection, recipe: AiaRecipe, progress: Progress) -> tuple[Mask, list[str]]:
     """The test photos, once the classes that could not be learned are gone, and notes on them."""
     groups, notes = inseparable(selection, recipe, progress)
-    photos = len(groups)
-    wanted = recipe.test_photos or min(AIA_TEST_PHOTOS, max(int(photos * _MOST_TESTED), 1))
-    if wanted >= photos:
-        raise KintagError(f"Cannot test on {wanted:,} photos: only {photos:,} are left in all.")
-    test = draw_groups(np.bincount(groups), wanted, recipe.seed)[groups]
-    if not test.any():
-        raise KintagError(
-            f"Every photographer or shoot has more photos than the {wanted:,} to be tested. "
-            "Raise --test-photos, or use --random-split."
-        )
+    test = _test_photos(groups, recipe)
     trained = np.bincount(selection.labels[~test].indices, minlength=len(selection.tags)) > 0
     test = test[np.diff(selection.labels[:, trained].indptr) > 0]
     remedy = "Add photos, or use --random-split."
     selection.keep_tags("Remove tags that no training photo has", trained, remedy)
     if not test.any():
         raise KintagError(f"The test photos share no tag with the training photos. {remedy}")
-    if not recipe.test_photos and wanted < AIA_TEST_PHOTOS:
-        notes.append(
-            f"A fifth of the photos are tested, rather than the paper's {AIA_TEST_PHOTOS:,}."
-        )
+    if not recipe.test_photos and len(groups) * _MOST_TESTED < AIA_TEST_PHOTOS:
+        notes.append(f"There are too few photos to test on the paper's {AIA_TEST_PHOTOS:,}.")
     return test, notes
+
+
+def _test_photos(groups: Integers, recipe: AiaRecipe) -> Mask:
+    photos, sizes = len(groups), np.bincount(groups)
+    if len(sizes) < 2:
+        raise KintagError("All photos are one shoot, so none is a fair test. Use --random-split.")
+    wanted = recipe.test_photos or min(AIA_TEST_PHOTOS, int(photos * _MOST_TESTED))
+    if wanted >= photos:
+        raise KintagError(f"Cannot test on {wanted:,} photos: only {photos:,} are left in all.")
+    return draw_groups(sizes, max(wanted, int(sizes.min())), recipe.seed)[groups]

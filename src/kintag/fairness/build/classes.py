@@ -8,6 +8,7 @@ import polars as pl
 
 from kintag.arrays import Integers, Mask
 from kintag.collection.labels import ones_at
+from kintag.collection.splits import FEWEST_USERS
 from kintag.fairness.build.places import in_one_spot
 from kintag.fairness.build.recipes import AiaRecipe
 from kintag.fairness.build.selection import Selection
@@ -19,7 +20,7 @@ _NOISE = "camera", "award", "group"
 _REMOVALS = {
     "Remove place tags": ("place",),
     "Remove time tags": ("time",),
-    "Remove tags that are not nouns in WordNet": ("not a noun", "unknown word"),
+    "Remove tags that are not common nouns in WordNet": ("not a noun", "unknown word"),
     "Remove other tags that the review file drops": (BY_REVIEW,),
 }
 # The paper's assessors read 1,000 tags to find 500. This leaves room for far more noise than that.
@@ -34,6 +35,8 @@ def choose_classes(
     Returns the verdicts, and why each tag that they removed was removed.
     """
     users = selection.users()
+    if users is not None and users.max() + 1 < FEWEST_USERS:
+        users = None
     unit = "photos" if users is None else "users"
     popularity = selection.photo_counts() if users is None else _user_counts(selection, users)
     counts = {selection.tags[c]: int(popularity[c]) for c in np.flatnonzero(popularity)}
@@ -52,7 +55,7 @@ def choose_classes(
     joining = {t for t, head in verdicts.merged.items() if key(head) in classes}
     top += [tag for tag in counts if key(tag) in joining and key(tag) not in verdicts.dropped]
     selection.keep_tags(
-        f"Keep the top {recipe.top_tags:,} tags by {unit}, of those with {recipe.min_users} or more",
+        f"Keep the top {recipe.top_tags:,} tags by {unit} (at least {recipe.min_users})",
         _among(selection, top),
         "Add photos, or lower --min-users.",
     )

@@ -20,7 +20,7 @@ from kintag.fairness.build.selection import Built
 REVIEW = "review.csv"
 _ATTRIBUTION, _PAGE, _CHECKSUMS = "attribution.csv", "datasheet.md", "SHA256SUMS"
 _LEADING = "id", "path", "split", "tags", NORMALISED
-_CREDITS = "id", "title", "user", "owner name", "user name", "license", "page", "url"
+_CREDITS = "id", "title", "author", "user", "license", "license url", "page", "url"
 
 
 def prepare_folder(folder: Path, source: Path | None = None) -> None:

@@ -7,7 +7,7 @@ import polars as pl
 
 from kintag.arrays import Integers, Mask
 from kintag.collection.labels import label_lists
-from kintag.collection.splits import TEST_SHARE, draw_groups, sample
+from kintag.collection.splits import draw_groups, sample
 from kintag.collection.table import NORMALISED, Collection
 from kintag.errors import KintagError
 from kintag.fairness.build.recipes import PTR_TEST_PHOTOS, PtrRecipe
@@ -16,6 +16,10 @@ from kintag.fairness.build.sides import inseparable, turns
 from kintag.fairness.review_file import verdicts_for
 from kintag.progress import Progress, silent
 from kintag.tags.spelling import key
+
+# Of the photos, the shares that may be kept out of training: as few as it takes.
+_SHARES = 0.1, 0.2, 0.3, 0.4, 0.5
+_SHARE_IF_TOO_FEW = 0.2
 
 
 def build_ptr(
@@ -34,7 +38,10 @@ def build_ptr(
     if review:
         _obey(selection, review)
     groups, notes = inseparable(selection, recipe, progress)
-    test = _test_photos(_testable(selection, groups, recipe.min_tags), groups, recipe)
+    testable = _testable(selection, groups, recipe.min_tags)
+    if not testable.any():
+        raise KintagError(f"No photo has {recipe.min_tags} tags. Lower --min-tags.")
+    test = _test_photos(testable, groups, recipe)
     kept = test | ~np.isin(groups, groups[test])
     selection.keep_photos("Remove the other photos of the test photographers or shoots", kept)
     test = test[kept]
@@ -47,7 +54,7 @@ def build_ptr(
         label_lists(selection.labels, selection.tags),
         split=pl.Series(np.where(test, "test", "train")),
     )
-    return Built("ptr", recipe, Collection(photos), selection.steps, notes)
+    return Built("ptr", recipe, Collection(photos), selection.steps, notes, {}, selection.warnings)
 
 
 def _obey(selection: Selection, review: Path) -> None:
@@ -68,17 +75,26 @@ def _testable(selection: Selection, groups: Integers, min_tags: int) -> Mask:
 def _test_photos(testable: Mask, groups: Integers, recipe: PtrRecipe) -> Mask:
     """Photos from as many groups as can be spared: one from each, then a second, and so on."""
     wanted = recipe.test_photos or PTR_TEST_PHOTOS
-    sizes = np.bincount(groups) * (np.bincount(groups, testable) > 0)
-    spared = draw_groups(sizes, int(TEST_SHARE * len(groups)), recipe.seed)
-    rows = np.flatnonzero(testable & spared[groups])
-    if not testable.any():
-        raise KintagError(f"No photo has {recipe.min_tags} tags. Lower --min-tags.")
-    if not len(rows):
-        raise KintagError(
-            "No photographer or shoot can be spared for the test. Add photos, or use --random-split."
-        )
+    rows = _spared(testable, groups, wanted, recipe.seed)
     turn = np.full(len(groups), len(groups))
     turn[rows] = turns(groups[rows], recipe.seed)
     last = np.sort(turn[rows])[:wanted][-1]
     earlier = turn < last
     return np.asarray(earlier | sample(turn == last, wanted - int(earlier.sum()), recipe.seed))
+
+
+def _spared(testable: Mask, groups: Integers, wanted: int, seed: int) -> Integers:
+    """The rows of the testable photos in the groups that may be kept out of training."""
+    sizes = np.bincount(groups) * (np.bincount(groups, testable) > 0)
+
+    def within(share: float) -> Integers:
+        spared = draw_groups(sizes, int(share * len(groups)), seed)
+        return np.flatnonzero(testable & spared[groups])
+
+    for least, shares in ((wanted, _SHARES), (1, (_SHARE_IF_TOO_FEW, _SHARES[-1]))):
+        for rows in map(within, shares):
+            if len(rows) >= least:
+                return rows
+    raise KintagError(
+        "No photographer or shoot can be spared for the test. Add photos, or use --random-split."
+    )

@@ -11,7 +11,6 @@ import polars as pl
 from kintag.arrays import Integers, Mask, Sparse
 from kintag.collection.labels import ones_at
 from kintag.collection.licenses import is_free
-from kintag.collection.splits import FEWEST_USERS
 from kintag.collection.table import Collection
 from kintag.errors import KintagError
 from kintag.fairness.build.recipes import Recipe
@@ -42,18 +41,19 @@ class Selection:
     tags: Sequence[str]
     labels: Sparse
     steps: list[Step] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     def has(self, column: str) -> bool:
         """Whether any photo has a value in `column`."""
         return self.collection.column(column, pl.String).count() > 0
 
     def users(self) -> Integers | None:
-        """A number for each photo's user, if there are enough users to count and to divide.
+        """A number for each photo's user, unless there is just one or none.
 
         A photo whose user is unknown has a number of its own.
         """
         users = self.collection.column("user", pl.String)
-        if users.drop_nulls().n_unique() < FEWEST_USERS:
+        if users.drop_nulls().n_unique() < 2:
             return None
         own = pl.int_range(len(users), eager=True) + len(users) + 1
         return users.rank("dense").cast(pl.Int64).fill_null(own).rank("dense").to_numpy() - 1
@@ -136,6 +136,9 @@ def eligible_photos(collection: Collection, recipe: Recipe) -> Selection:
             known = selection.collection.photos.select(
                 pl.all_horizontal(pl.col(columns).is_not_null())
             )
-            selection.keep_photos(name, known.to_series().to_numpy(), "Try --any-metadata.")
+            kept, remedy = known.to_series().to_numpy(), "To keep them, use --any-metadata."
+            if kept.mean() < 0.5:
+                selection.warnings.append(f"Most photos lack {what}, and are left out. {remedy}")
+            selection.keep_photos(name, kept, f"All lack some metadata. {remedy}")
     selection.keep_photos("Keep photos with a tag", np.diff(selection.labels.indptr) > 0)
     return selection

@@ -25,7 +25,7 @@ def inseparable(
     notes = ["No photographer is on both sides."]
     if groups is None:
         groups = find_shoots(selection.collection)
-        notes = ["Too few photographers are known to keep them apart, so shoots are kept whole."]
+        notes = ["No two photographers are known, so it is shoots that stay on one side."]
     paths = selection.collection.photos["path"]
     files = {row: Path(paths[row]) for row in paths.is_not_null().arg_true()}
     files = {row: file for row, file in files.items() if file.is_file()}
