@@ -63,7 +63,7 @@ def _cases(client: httpx.Client, requests: int) -> Iterator[Case]:
     yield "tags", lambda _: get("/api/tags"), offsets
     yield "photos", lambda offset: get("/api/photos", offset=offset), offsets
     yield "candidates, best first", lambda tag: get("/api/candidates", tag=tag), tags()
-    teaching = {"order": "teaching", "limit": 12}
+    teaching = {"order": "teaching", "limit": 10}
     yield "candidates, teaching", lambda tag: get("/api/candidates", tag=tag, **teaching), tags()
     yield "examples", lambda tag: get("/api/examples", tag=tag), tags()
     yield "doubts of a tag", lambda tag: get("/api/doubts", tag=tag), tags()

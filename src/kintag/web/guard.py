@@ -59,7 +59,8 @@ class Token:
         # Browsers share a host's cookies among its ports, and two launches must not collide.
         name = f"kintag-{request.url.port}"
         if request.method == "GET" and self._is(request.query_params.get("token", "")):
-            rest = request.url.remove_query_params("token")
+            # With no scheme, so that a browser which came through an HTTPS proxy stays on HTTPS.
+            rest = request.url.remove_query_params("token").replace(scheme="")
             cookie = f"{name}={self.secret}; HttpOnly; Path=/; SameSite=Lax"
             raise HTTPException(303, headers={"Location": str(rest), "Set-Cookie": cookie})
         if not self._is(request.cookies.get(name, "")):

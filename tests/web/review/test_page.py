@@ -99,12 +99,12 @@ def test_teaching_a_new_tag(page, site):
     page.get_by_label("Name").fill("Green triangle")
     press(page, "Enter")
     expect(page.get_by_role("heading", name="Green triangle")).to_be_visible()
-    expect(page.locator(".tile")).to_have_count(12)
+    expect(page.locator(".tile")).to_have_count(10)
     tents = {path for path in paths(page) if "tent" in path}
     for path in tents:
         page.get_by_label(f"Accept Green triangle for {path.partition('/')[2]}").click()
     press(page, "d")
-    expect(page.locator(".tile")).to_have_count(24)
+    expect(page.locator(".tile")).to_have_count(20)
     assert site.having("Green triangle") == tents != set()
 
     page.get_by_role("link", name="Best first").click()

@@ -15,3 +15,8 @@ export function link({ view, ...query }) {
 export function go(place, { replace = false } = {}) {
   location[replace ? "replace" : "assign"](link(place));
 }
+
+/** Draw the current view afresh. */
+export function redraw() {
+  dispatchEvent(new Event("redraw"));
+}

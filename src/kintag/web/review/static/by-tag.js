@@ -1,12 +1,12 @@
 // Reviewing one tag.
 
 import { get } from "/static/api.js";
-import { count, el, fill } from "/static/dom.js";
+import { el, fill } from "/static/dom.js";
 import { go, link } from "./address.js";
 import { loadDoubts } from "./doubts.js";
 import { Grid } from "./grid.js";
 import { bindKeys } from "./keys.js";
-import { heading, percent, standing, tabs, tagLabel } from "./labels.js";
+import { heading, number, percent, standing, tabs, tagLabel } from "./labels.js";
 import { tagList, tagListKeys } from "./tag-list.js";
 import { tags } from "./tags.js";
 import { verdictBar } from "./verdict-bar.js";
@@ -51,7 +51,8 @@ function reviewing(tag, tab, signal) {
   const { hint, load, empty, rounds } = TABS[tab];
   const cards = async (range) => {
     const { items, total } = await load({ tag, ...range });
-    return { total, items: items.map((card) => ({ tag, ...card })) };
+    // While teaching, a score would only sway the answer.
+    return { total, items: items.map((card) => ({ tag, ...card, ...(rounds && { score: null }) })) };
   };
   const grid = new Grid({ load: cards, empty, rounds, signal });
   const names = Object.keys(TABS);
@@ -72,9 +73,9 @@ function facts(tag, signal) {
   const draw = () => {
     if (!tags.all.has(tag)) return;
     const { examples, suggested, precision, standing: name } = tags.all.get(tag);
-    const waiting = suggested > 0 && count(suggested, "confident suggestion");
+    const waiting = suggested > 0 && `${number(suggested)} confident`;
     const right = waiting && precision !== null && `about ${percent(precision)} right`;
-    const parts = [count(examples, "tagged photo"), waiting, right].filter(Boolean);
+    const parts = [`${number(examples)} tagged`, waiting, right].filter(Boolean);
     fill(line, standing(name), ` ${parts.join(" · ")}`);
   };
   tags.addEventListener("changed", draw, { signal });

@@ -9,8 +9,8 @@ import { verdictBar } from "./verdict-bar.js";
 export async function loadDoubts(query) {
   const { items, total } = await get("/api/doubts", query);
   const card = ({ photo, tag, kind }) => {
-    const note = `${tag.split("|").at(-1)} ${kind}?`;
-    return { ...photo, tag, note, score: null };
+    const question = `${kind === "wrong" ? "Keep" : "Add"} ${tag.split("|").at(-1)}?`;
+    return { ...photo, tag, question, score: null };
   };
   return { total, items: items.map(card) };
 }

@@ -9,7 +9,7 @@ import { keyOf, Tile } from "./tile.js";
 
 const PAGE = 60;
 const LONGEST_PAGE = 500;
-const ROUND = 12;
+const ROUND = 10;
 const AHEAD_PIXELS = 900;
 
 export class Grid {
@@ -38,7 +38,7 @@ export class Grid {
     observer.observe(this.#end);
     signal.addEventListener("abort", () => (observer.disconnect(), (Grid.current = null)));
     decisions.addEventListener("marked", ({ detail }) => this.#mark(detail), { signal });
-    decisions.addEventListener("saved", () => this.#rerank(), { signal });
+    decisions.addEventListener("saved", () => this.rerank(), { signal });
     const like = () => go({ view: "photos", like: this.selection.cursor?.card.id });
     const keys = { ...this.selection.keys, Enter: () => this.#open(this.selection.cursor), s: like };
     bindKeys(document, keys, signal);
@@ -58,7 +58,8 @@ export class Grid {
     if (near && !this.rounds && !this.#loading && this.#offset < this.total) this.#extend();
   }
 
-  #rerank() {
+  /** Take the latest ranking. */
+  rerank() {
     if (this.rounds && this.unanswered.length) return;
     this.#extend({ afresh: true });
   }
@@ -74,7 +75,7 @@ export class Grid {
     const limit = this.rounds ? ROUND : Math.min(again + PAGE, LONGEST_PAGE);
     const page = await this.load({ offset, limit }).catch((error) => this.#fail(turn, error));
     if (turn !== this.#loading || this.signal.aborted) return;
-    if (afresh) for (const tile of this.tiles.splice(this.#staying())) tile.node.remove();
+    if (afresh) this.#makeRoom(page.items);
     this.#offset = page.items.length ? offset + page.items.length : page.total;
     this.total = page.total;
     this.#loading = null;
@@ -88,6 +89,13 @@ export class Grid {
     this.node.ariaBusy = false;
     if (!this.tiles.length) fill(this.#end, el("p.empty", {}, error.message));
     throw error;
+  }
+
+  /** Drop the tiles that may move, and bring the scores of the others up to date. */
+  #makeRoom(cards) {
+    for (const tile of this.tiles.splice(this.#staying())) tile.node.remove();
+    const latest = new Map(cards.map((card) => [keyOf(card), card]));
+    for (const tile of this.unanswered) if (tile.card.tag) tile.rescore(latest.get(tile.key));
   }
 
   /** How many tiles must not move: up to the last one in view, selected or answered. */

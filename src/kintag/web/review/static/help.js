@@ -17,7 +17,7 @@ const KEYS = {
   ],
   "On a photo": [
     ["← → Esc", "Previous, next, close"],
-    ["1 9", "Accept a suggestion by its number"],
+    ["1 2 3", "Accept the suggestion with that number"],
     ["T S", "Add a tag, find similar photos"],
   ],
   Anywhere: [

@@ -2,11 +2,12 @@
 
 import { get, post } from "/static/api.js";
 import { el, fill, notify } from "/static/dom.js";
-import { go, here, link } from "./address.js";
+import { go, here, link, redraw } from "./address.js";
 import { byTag } from "./by-tag.js";
 import { allSaved, canTakeBack, decisions, takeBack } from "./decisions.js";
 import { doubts } from "./doubts.js";
 import { openExport } from "./export.js";
+import { Grid } from "./grid.js";
 import { openHelp } from "./help.js";
 import { icon, iconButton } from "./icons.js";
 import { bindKeys } from "./keys.js";
@@ -16,7 +17,7 @@ import { overview } from "./overview.js";
 import { showPhoto } from "./photo.js";
 import { photos } from "./photos.js";
 import { tagBox } from "./tag-box.js";
-import { matching, refreshTags } from "./tags.js";
+import { matching, refreshTags, refreshTagsSoon } from "./tags.js";
 import { openTeaching } from "./teach.js";
 import { files, openUndo, openWrite } from "./writing.js";
 
@@ -34,8 +35,7 @@ let viewing = new AbortController();
 function route() {
   const { photo, ...place } = here();
   if (!Object.hasOwn(VIEWS, place.view)) return go({ view: "review" }, { replace: true });
-  const same = link(place) === drawn;
-  if (!same) draw(place);
+  if (link(place) !== drawn) draw(place);
   showPhoto(photo, () => go({ ...here(), photo: null }, { replace: true }));
 }
 
@@ -56,6 +56,7 @@ async function learnAgain() {
   await allSaved();
   await post("/api/learn");
   await whileLoading();
+  Grid.current?.rerank();
   await refreshTags();
   notify("Kintag has learned from all your decisions.");
 }
@@ -88,7 +89,7 @@ function bindPageKeys() {
     "-": () => resizeTiles(-1),
     "Ctrl+z": takeBack,
     z: takeBack,
-    r: () => draw(here()),
+    r: redraw,
     n: openTeaching,
     l: learnAgain,
     w: openWrite,
@@ -107,9 +108,10 @@ async function start() {
   }
   drawTopBar();
   bindPageKeys();
-  decisions.addEventListener("saved", refreshTags);
+  decisions.addEventListener("saved", refreshTagsSoon);
   files.addEventListener("written", refreshTags);
   addEventListener("hashchange", route);
+  addEventListener("redraw", () => draw(here()));
   route();
 }
 

@@ -12,6 +12,8 @@ const GROUNDS = {
   likeness: "Like these tagged photos",
   "time and place": "Same time and place as these",
 };
+// Below this score, a suggestion gets one line and no pictures.
+const WORTH_EXPLAINING = 0.1;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function about({ path, taken, lat, lon, creator }) {
@@ -59,7 +61,9 @@ function reason({ tag, score, confident, grounds, photos }, key, { id, tags, rej
       button("tick", "Accept", "accepted"),
       button("cross", "Reject", "rejected"),
     ),
-    el("p.muted", {}, GROUNDS[grounds]),
-    photos.length > 0 && el("div.kin", {}, photos.map(kin)),
+    (key === 1 || score >= WORTH_EXPLAINING) && [
+      el("p.muted", {}, GROUNDS[grounds]),
+      photos.length > 0 && el("div.kin", {}, photos.map(kin)),
+    ],
   );
 }

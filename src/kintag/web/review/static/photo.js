@@ -1,6 +1,6 @@
 // One photo over the grid that it came from.
 
-import { get } from "/static/api.js";
+import { get, request } from "/static/api.js";
 import { el, fill } from "/static/dom.js";
 import { go, here } from "./address.js";
 import { allSaved, decide, decisions, takeBack } from "./decisions.js";
@@ -56,11 +56,20 @@ export async function showPhoto(wanted, onleave) {
   dialog.focus();
   detail = null;
   box.input.value = "";
+  const large = image({ id, path: "The photo" }, "large");
+  // An image's error has no message; asking again brings the server's.
+  large.addEventListener("error", () => request(large.src));
+  large.addEventListener("load", fetchAhead);
   // The grid's picture is at hand, and stands in until the large one covers it.
-  fill(picture, image({ id, path: "" }), image({ id, path: "The photo" }, "large"));
+  fill(picture, image({ id, path: "" }), large);
   for (const part of [header, own, suggested]) part.inert = true;
   drawAsked();
   await refresh();
+}
+
+function fetchAhead() {
+  const ahead = neighbour(1);
+  if (ahead !== null) image({ id: ahead }, "large").loading = "eager";
 }
 
 async function refresh() {

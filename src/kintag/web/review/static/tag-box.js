@@ -2,13 +2,14 @@
 
 import { el, fill } from "/static/dom.js";
 import { tagLabel } from "./labels.js";
+import { startsWord } from "./tags.js";
 
 const SHOWN = 8;
 let boxes = 0;
 
 /**
  * `complete(text)` gives tags, and `take(tag)` gets the one chosen or the text typed. In a box
- * for `adding`, Enter takes the first tag offered, and the list ends with the text as a new tag.
+ * for `adding`, Enter takes the tag that fits best, and the list ends with the text as a new tag.
  */
 export function tagBox({ label, complete, take, adding = true }) {
   const id = `tag-box-${++boxes}`;
@@ -34,10 +35,7 @@ export function tagBox({ label, complete, take, adding = true }) {
     const text = input.value.trim();
     const turn = (offering = Promise.resolve(complete(text)).then((found) => {
       if (turn !== offering || document.activeElement !== input) return;
-      const tags = found.slice(0, SHOWN).map((tag) => ({ tag, label: tagLabel(tag) }));
-      const known = found.some((tag) => tag.toLowerCase() === text.toLowerCase());
-      if (adding && text && !known) tags.push({ tag: text, label: `New tag “${text}”` });
-      show(tags, adding && text ? 0 : -1);
+      show(...optionsFor(text, found, adding));
     }));
   }
 
@@ -73,4 +71,14 @@ export function tagBox({ label, complete, take, adding = true }) {
   }
 
   return { input, node: el("div.tag-box", {}, input, list) };
+}
+
+/** The options, with a tag that is typed in full at their head, and which of them Enter takes. */
+function optionsFor(text, found, adding) {
+  const exact = (tag) => `|${tag}`.toLowerCase().endsWith(`|${text}`.toLowerCase());
+  const tags = found.toSorted((a, b) => exact(b) - exact(a)).slice(0, SHOWN);
+  const options = tags.map((tag) => ({ tag, label: tagLabel(tag) }));
+  if (!adding || !text) return [options, -1];
+  if (!tags.some(exact)) options.push({ tag: text, label: `New tag “${text}”` });
+  return [options, options.findIndex(({ tag }) => startsWord(tag, text))];
 }

@@ -2,6 +2,8 @@
 
 import { get } from "/static/api.js";
 
+const PAUSE_MS = 250;
+let waiting = null;
 const order = new Intl.Collator(undefined, { numeric: true }).compare;
 
 /** Fires "changed" after each refresh. */
@@ -12,9 +14,23 @@ export async function refreshTags() {
   tags.dispatchEvent(new Event("changed"));
 }
 
+/** The counts wait for a pause in the user's decisions, so that they never hold up the grid. */
+export function refreshTagsSoon() {
+  clearTimeout(waiting);
+  waiting = setTimeout(refreshTags, PAUSE_MS);
+}
+
+/** The tags with a word that starts with the text, or failing that, with the text anywhere. */
 export function matching(text) {
   const wanted = plain(text.trim());
-  return [...tags.all.keys()].filter((tag) => plain(tag).includes(wanted));
+  const holding = [...tags.all.keys()].filter((tag) => plain(tag).includes(wanted));
+  const starting = holding.filter((tag) => startsWord(tag, text));
+  return starting.length ? starting : holding;
+}
+
+export function startsWord(tag, text) {
+  const words = (name) => ` ${plain(name).replaceAll("|", " ").trim()}`;
+  return words(tag).includes(words(text));
 }
 
 /** Rows `{ name, depth, overview }`, parents first. A level that is no tag has no overview. */

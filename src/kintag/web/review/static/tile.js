@@ -1,6 +1,6 @@
 // One photo in a grid.
 
-import { el } from "/static/dom.js";
+import { el, fill } from "/static/dom.js";
 import { decide, verdictOf } from "./decisions.js";
 import { iconButton } from "./icons.js";
 import { fileName, percent, tagText } from "./labels.js";
@@ -10,7 +10,9 @@ export function image(card, size = "small") {
 }
 
 export class Tile {
-  /** `card.tag`, if any, is the tag to decide on, and `card.note` replaces the file's name. */
+  #score = el("span.score");
+
+  /** `card.tag`, if any, is the tag to decide on, and `card.question` lies over the picture. */
   constructor(card, onclick) {
     this.card = card;
     this.key = keyOf(card);
@@ -18,15 +20,24 @@ export class Tile {
     this.buttons = card.tag
       ? [this.#button("tick", "Accept", "accepted"), this.#button("cross", "Reject", "rejected")]
       : [];
-    const name = el("span.clipped", { title: card.note }, card.note ?? fileName(card.path));
-    const caption = el("div.caption", {}, score(card), name, this.buttons);
-    this.node = el("li.tile", {}, this.picture, caption);
+    const name = el("span.clipped", {}, fileName(card.path));
+    const caption = el("div.caption", {}, this.#score, name, this.buttons);
+    const question = card.question && el("span.question", {}, card.question);
+    this.node = el("li.tile", {}, this.picture, question, caption);
+    if (card.tag) this.rescore(card);
     this.select(false);
     this.mark();
   }
 
   select(selected) {
     this.picture.setAttribute("aria-pressed", selected);
+  }
+
+  /** Show the score of a card for this photo; without one, show none. */
+  rescore({ score = null, confident = false } = {}) {
+    fill(this.#score, score !== null && percent(score));
+    this.#score.classList.toggle("confident", confident);
+    this.#score.title = confident ? "Confident: it will be written unless you reject it" : "";
   }
 
   /** Show the latest decision on the tile's tag. */
@@ -53,11 +64,4 @@ export function decideOn(tiles, verdict) {
   for (const [tag, group] of Map.groupBy(changing, (tile) => tile.card.tag)) {
     decide(group.map((tile) => tile.card.id), tag, verdict);
   }
-}
-
-function score(card) {
-  if (!card.tag || card.score === null) return null;
-  if (!card.confident) return el("span.score", {}, percent(card.score));
-  const title = "Confident: it will be written unless you reject it";
-  return el("span.score.confident", { title }, percent(card.score));
 }

@@ -1,7 +1,9 @@
 // The bar and the keys that accept or reject a grid's selection.
 
 import { count, el, fill } from "/static/dom.js";
-import { icon, keyButton } from "./icons.js";
+import { redraw } from "./address.js";
+import { takeBack } from "./decisions.js";
+import { icon, iconButton, keyButton } from "./icons.js";
 import { bindKeys } from "./keys.js";
 import { decideOn } from "./tile.js";
 
@@ -30,16 +32,19 @@ export function verdictBar(grid, signal) {
     const { length } = selection.tiles;
     fill(selected, length > 1 && `${count(length, "photo")} selected`);
   });
+  const label = (text) => el("span.verb", {}, text);
   const wide = grid.rounds ? ".wide-only" : "";
   return el(
     "div.bar",
     { role: "group", "aria-label": "Decide" },
-    keyButton([icon("tick"), "Accept"], "A", keys.a, `.accept${wide}`),
-    keyButton([icon("cross"), "Reject"], "X", keys.x, `.reject${wide}`),
+    keyButton([icon("tick"), label("Accept")], "A", keys.a, `.accept${wide}`),
+    keyButton([icon("cross"), label("Reject")], "X", keys.x, `.reject${wide}`),
     selected,
+    iconButton("back", "Take back", takeBack, ".quiet.square.narrow-only"),
     grid.rounds
       ? keyButton("Reject the rest, and go on", "D", keys.d, ".primary")
       : [
+          keyButton("New order", "R", redraw, ".quiet.roomy"),
           keyButton("Accept up to here", "⇧A", keys["Shift+a"], ".quiet"),
           keyButton("Reject up to here", "⇧X", keys["Shift+x"], ".quiet.roomy"),
         ],
