@@ -7,15 +7,17 @@ from kintag.errors import KintagError
 
 if TYPE_CHECKING:
     from kintag.features.computing import computing
+    from kintag.library.advice import suggest
     from kintag.library.export import export
     from kintag.library.library import Library
 
-__all__ = ["KintagError", "Library", "computing", "export"]
+__all__ = ["KintagError", "Library", "computing", "export", "suggest"]
 
 _HOMES = {
     "computing": "kintag.features.computing",
     "Library": "kintag.library.library",
     "export": "kintag.library.export",
+    "suggest": "kintag.library.advice",
 }
 
 

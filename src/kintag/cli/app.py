@@ -14,10 +14,12 @@ from kintag.cli import (
     build,
     crawl,
     evaluate,
+    evaluate_recommendation,
     explain,
     reproduce,
     review,
     search,
+    suggest,
     tag,
     write,
 )
@@ -36,10 +38,12 @@ app.command("list")(tag.list_photos)
 app.command()(write.write)
 app.command()(write.undo)
 app.command()(search.search)
+app.command()(suggest.suggest)
 app.command()(explain.explain)
 app.command()(review.review)
 app.command()(audit.audit)
 app.command()(crawl.crawl)
+evaluate.app.command()(evaluate_recommendation.recommendation)
 app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(build.app, name="build")
 app.add_typer(aspects.app, name="aspects")

@@ -14,11 +14,11 @@ from kintag.features.quality import Quality
 
 if TYPE_CHECKING:
     from kintag.evaluate.resampling import Estimate
-    from kintag.evaluate.summary import Evaluation
+    from kintag.evaluate.summary import Averages, Evaluation
 
 app = typer.Typer(help="Measure models against a truth.", no_args_is_help=True)
 
-_SPLITS = {
+SPLITS = {
     "given": "the collection's own split",
     "scores": "the photos in the score files are the test photos",
     "user": "a random split with no user on both sides",
@@ -135,7 +135,9 @@ def annotation(
 
 
 def _report(evaluation: "Evaluation", per_tag: bool) -> str:
-    parts = [_setting(evaluation), _averages(evaluation), _tests(evaluation)]
+    parts = [_setting(evaluation), _averages(evaluation)]
+    if evaluation.has_intervals:
+        parts.append(leads(evaluation.averages, "mAP"))
     if per_tag:
         parts.append(_per_tag(evaluation))
     return "\n\n".join(filter(None, parts))
@@ -149,29 +151,29 @@ def _setting(evaluation: "Evaluation") -> str:
     units = "Percent, with 95% intervals." if evaluation.has_intervals else "Percent."
     return (
         f"{trained} on {task.test.sum():,} photos and {len(evaluation.tag_counts()):,} tags "
-        f"({_SPLITS[evaluation.split]}).\n{units}"
+        f"({SPLITS[evaluation.split]}).\n{units}"
     )
 
 
 def _averages(evaluation: "Evaluation") -> str:
-    results = {model: found.averages for model, found in evaluation.results.items()}
+    results, intervals = evaluation.averages, evaluation.has_intervals
     rows = [["", *results]]
     if evaluation.features:
         rows.append(["features", *(evaluation.features.get(model, "") for model in results)])
     for name in dict.fromkeys(name for found in results.values() for name in found):
-        rows.append([name, *(_cell(evaluation, found.get(name)) for found in results.values())])
+        rows.append([name, *(percent(found.get(name), intervals) for found in results.values())])
     return aligned(rows)
 
 
-def _tests(evaluation: "Evaluation") -> str:
-    results = evaluation.results
-    best, *others = sorted(results, key=lambda model: -results[model].averages["mAP"].value)
+def leads(averages: "Averages", measure: str) -> str:
+    """How far the best model by one measure is ahead of each other."""
+    best, *others = sorted(averages, key=lambda model: -averages[model][measure].value)
     lines = []
-    for other in others if evaluation.has_intervals else []:
-        lead = evaluation.difference(best, other)["mAP"]
+    for other in others:
+        lead = averages[best][measure] - averages[other][measure]
         low, high = lead.interval(-1)
         lines.append(
-            f"{best} leads {other} by {100 * lead.value:.1f} mAP "
+            f"{best} leads {other} by {100 * lead.value:.1f} {measure} "
             f"({100 * low:.1f} to {100 * high:.1f}, p = {lead.p_value():.3f})."
         )
     return "\n".join(lines)
@@ -180,16 +182,17 @@ def _tests(evaluation: "Evaluation") -> str:
 def _per_tag(evaluation: "Evaluation") -> str:
     columns = [evaluation.by_tag(model, "AP") for model in evaluation.results]
     rows = [
-        [tag, f"{count:,}", *(_cell(evaluation, column[tag]) for column in columns)]
+        [tag, f"{count:,}", *(percent(each[tag], evaluation.has_intervals) for each in columns)]
         for tag, count in evaluation.tag_counts().items()
     ]
     return aligned([["AP", "photos", *evaluation.results], *rows])
 
 
-def _cell(evaluation: "Evaluation", estimate: "Estimate | None") -> str:
+def percent(estimate: "Estimate | None", interval: bool) -> str:
+    """A table's cell."""
     if estimate is None:
         return ""
-    if not evaluation.has_intervals:
+    if not interval:
         return f"{100 * estimate.value:5.1f}"
     low, high = estimate.interval()
     return f"{100 * estimate.value:5.1f} ({100 * low:.1f}-{100 * high:.1f})"

@@ -12,6 +12,36 @@ from kintag.evaluate.task import Task
 
 FEWEST_GROUPS = 5
 
+Averages = dict[str, dict[str, Estimate]]
+"""Each model's measures."""
+
+
+def differences(averages: Averages, first: str, second: str) -> dict[str, Estimate]:
+    """The first model's measures minus the second's."""
+    ours, theirs = averages[first], averages[second]
+    return {name: ours[name] - theirs[name] for name in ours if name in theirs}
+
+
+def compared(averages: Averages, intervals: bool) -> dict[str, Any]:
+    """The `results`, their `intervals` and the paired `tests`, as plain data."""
+
+    def test(first: str, second: str) -> dict[str, Any]:
+        measures = {
+            name: {"difference": e.value, "interval": e.interval(-1), "p": e.p_value()}
+            for name, e in differences(averages, first, second).items()
+        }
+        return {"models": [first, second], "measures": measures}
+
+    return {
+        "results": {m: {n: e.value for n, e in found.items()} for m, found in averages.items()},
+        "intervals": {
+            model: {name: e.interval() for name, e in found.items()}
+            for model, found in averages.items()
+            if intervals
+        },
+        "tests": [test(*pair) for pair in combinations(averages, 2) if intervals],
+    }
+
 
 @dataclass(frozen=True)
 class Evaluation:
@@ -34,6 +64,11 @@ class Evaluation:
         """Resampling needs several independent groups of test photos."""
         return self.groups >= FEWEST_GROUPS
 
+    @property
+    def averages(self) -> Averages:
+        """Each model's measures over all tags."""
+        return {model: found.averages for model, found in self.results.items()}
+
     def tag_counts(self) -> dict[str, int]:
         """How many test photos have each of the tags that the measures average over."""
         counts = self.task.truth().sum(axis=0)
@@ -46,23 +81,12 @@ class Evaluation:
 
     def difference(self, first: str, second: str) -> dict[str, Estimate]:
         """The first model's measures minus the second's."""
-        ours, theirs = self.results[first].averages, self.results[second].averages
-        return {name: ours[name] - theirs[name] for name in ours if name in theirs}
+        return differences(self.averages, first, second)
 
     def as_json(self) -> dict[str, Any]:
         """Everything, with the averaged measures, from 0 to 1, under `results`."""
         tags = self.tag_counts()
-        averages = {model: found.averages for model, found in self.results.items()}
-        return {
-            "results": {m: {n: e.value for n, e in found.items()} for m, found in averages.items()},
-            "intervals": {
-                model: {name: e.interval() for name, e in found.items()}
-                for model, found in averages.items()
-                if self.has_intervals
-            },
-            "tests": [
-                self._test(*pair) for pair in combinations(averages, 2) if self.has_intervals
-            ],
+        return compared(self.averages, self.has_intervals) | {
             "counts": {
                 "train": int(self.task.train.sum()),
                 "test": int(self.task.test.sum()),
@@ -72,16 +96,9 @@ class Evaluation:
             "split": self.split,
             "features": self.features,
             "tags": tags,
-            "per_tag": {model: self._per_tag(model) for model in averages},
+            "per_tag": {model: self._per_tag(model) for model in self.results},
             "skipped": self.skipped,
         }
-
-    def _test(self, first: str, second: str) -> dict[str, Any]:
-        measures = {
-            name: {"difference": e.value, "interval": e.interval(-1), "p": e.p_value()}
-            for name, e in self.difference(first, second).items()
-        }
-        return {"models": [first, second], "measures": measures}
 
     def _per_tag(self, model: str) -> dict[str, dict[str, Any]]:
         tags: dict[str, dict[str, Any]] = {}

@@ -11,6 +11,8 @@ from kintag.recommend.companions import Companions
 from kintag.recommend.history import History
 from kintag.recommend.recommender import Question, Recommender, Scores, first_wanted, summed
 
+_TIE_BREAK = 1e-9
+
 
 @dataclass(kw_only=True)
 class Popular(Recommender):
@@ -43,7 +45,9 @@ class Sum(Recommender):
 
     def _scores(self, question: Question) -> Scores:
         given, candidates, both, ranks = self.companions_.lists(question.given)
-        terms = np.ones(len(both)) if self._votes else both / self.counts_[given]
+        terms = both / self.counts_[given]
+        if self._votes:
+            terms = 1 + _TIE_BREAK * terms
         if self.stability:
             terms *= damping(self.counts_[given], self.stability)
         if self.descriptiveness:
@@ -55,7 +59,7 @@ class Sum(Recommender):
 
 @dataclass(kw_only=True)
 class Vote(Sum):
-    """`vote`: the number of given tags that list c."""
+    """`vote`: the number of given tags that list c. Most tags tie, and then `sum` decides."""
 
     _votes: ClassVar[bool] = True
 

@@ -100,6 +100,10 @@ class Recommender(ABC):
         chosen = self._choose(self._ranking(question), columns, typed=bool(tidy(prefix)))
         return [Recommendation(self.vocabulary_.tags[c], s) for c, s in islice(chosen, top)]
 
+    def knows(self, tag: str) -> bool:
+        """Whether giving `tag` tells the model anything."""
+        return bool(self.photos_ and self._columns(tidy(tag)))
+
     @abstractmethod
     def _learn(self, history: History, progress: Progress) -> None:
         """Fit to a history of at least one photo."""
@@ -109,7 +113,7 @@ class Recommender(ABC):
         """The tags that the model has a score for, wanted or not."""
 
     def _choose(self, ranking: Ranking, given: Integers, *, typed: bool) -> Ranking:
-        """The part of `ranking` to show after the `given` tags, and perhaps some `typed` letters."""
+        """The part of `ranking` to show after the `given` tags, and any `typed` letters."""
         return ranking
 
     def _columns(self, tag: str) -> list[int]:

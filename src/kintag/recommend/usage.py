@@ -28,8 +28,8 @@ _MOSTLY = 0.55
 _FEWEST_PEOPLE = 3
 _LEAD = 1.5
 _LONGEST_FOREIGN_WORD = 12
-# Cosines of two names' embeddings. Related English words, such as `mist` and `rain`, come close.
-_SAME_IN_ENGLISH, _SAME_IN_TRANSLATION = 0.975, 0.945
+# Cosines of two names' embeddings. In one language, `puppy` and `dog` come close as well.
+_SAME_IN_ONE_LANGUAGE, _SAME_IN_TRANSLATION = 0.975, 0.945
 
 
 @dataclass(frozen=True)
@@ -89,8 +89,8 @@ class Usage:
         order = np.argsort(-cosines, kind="stable")
         for best in order[np.unique(rarer[order], return_index=True)[1]]:
             one, other = int(rarer[best]), int(commoner[best])
-            both = self.english[one] and self.english[other]
-            least = _SAME_IN_ENGLISH if both else _SAME_IN_TRANSLATION
+            across = self.english[one] != self.english[other]
+            least = _SAME_IN_TRANSLATION if across else _SAME_IN_ONE_LANGUAGE
             if cosines[best] >= least and (self.words[one] + self.words[other]).isalpha():
                 yield one, other
 
@@ -133,9 +133,10 @@ def abbreviates(short: str, long: str) -> bool:
 
 def are_cognates(short: str, long: str) -> bool:
     """Whether two words differ in a few letters only."""
+    # Languages keep the start of a short word and change its end.
+    same_stem = short[:2] == long[:2] and len(short) <= 7 and len(long) - len(short) <= 2
     likeness = SequenceMatcher(None, short, long).ratio()
-    least = 0.6 if len(long) - len(short) <= 2 and len(short) <= 7 else 0.85
-    return len(short) >= _SHORTEST_COGNATE and likeness >= least
+    return len(short) >= _SHORTEST_COGNATE and likeness >= (0.6 if same_stem else 0.85)
 
 
 def _is_english(word: str) -> bool:

@@ -34,8 +34,8 @@ def variant_groups(history: History, names: Floats | None = None) -> Integers:
     groups = history.groups if people is None else people
     usage = Usage.of(tags[:_MOST_TAGS], labels, groups[photos])
     links = [
-        *(() if people is None else usage.translated()),
         *(() if names is None else usage.named_alike(names)),
+        *(() if people is None else usage.translated()),
         *usage.spelled_alike(),
         *usage.offered(),
     ]

@@ -10,7 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from kintag.arrays import Mask
 from kintag.collection.read import naming
+from kintag.collection.table import Collection
 from kintag.drafts import drafting
 from kintag.errors import KintagError
 from kintag.tags.encoding import decode_text
@@ -30,6 +32,31 @@ class Aspects:
 
     groups: list[list[str]]
     source: Source = "crowd"
+
+
+def automatic_aspects(
+    collection: Collection, photos: Mask | None = None, column: str = "tags"
+) -> dict[str, Aspects]:
+    """Aspects for the tagged ones of `photos`, or of all, by id, from names and use alone.
+
+    They join the spellings, plurals, synonyms, abbreviations and translations that the whole
+    collection shows. People also join tags that only refer to one thing, such as `rex` and `dog`.
+    """
+    # Reading and writing aspects should not wait for the recommenders to be imported.
+    from kintag.recommend.history import History
+    from kintag.recommend.variants import variant_groups
+
+    history = History.of(collection, column=column)
+    numbers = variant_groups(history).tolist()
+    chosen = collection if photos is None else collection[photos]
+    aspects = {}
+    for photo, tags in zip(chosen.photos["id"], chosen.tags(column), strict=True):
+        groups: dict[int, list[str]] = {}
+        for tag in tags or []:
+            groups.setdefault(numbers[history.vocabulary.column(tag)], []).append(tag)
+        if groups:
+            aspects[photo] = Aspects(list(groups.values()), "automatic")
+    return aspects
 
 
 def write_aspects(path: Path, aspects: Mapping[str, Aspects]) -> None:
