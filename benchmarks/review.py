@@ -28,8 +28,8 @@ Case = tuple[str, Callable[[Any], object], Iterable[Any]]
 
 def measure(folder: Path, quality: Quality | None = None, requests: int = 40) -> Times:
     """For each kind of request, the milliseconds that its `cold` and its `warm` calls took."""
-    token = Token()
-    app = review_app(Library(folder, quality).review().load(), folder.name, token)
+    library, token = Library(folder, quality), Token()
+    app = review_app(library, library.review().load(), token)
     with running(app) as url, httpx.Client(base_url=url, trust_env=False, timeout=600) as client:
         client.get(token.link(url))
         return {

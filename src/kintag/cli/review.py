@@ -32,7 +32,7 @@ def review(
 
     library, token = kintag.Library(photos, quality), Token()
     listener = serve.bind(port)
-    app = review_app(library.review(), library.folder.name, token)
+    app = review_app(library, library.review(), token)
     link = token.link(serve.address(listener))
     show(link)
     warn("Open this link to review. Every decision is saved at once; Ctrl+C stops.")

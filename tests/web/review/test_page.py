@@ -100,16 +100,18 @@ def test_teaching_a_new_tag(page, site):
     press(page, "Enter")
     expect(page.get_by_role("heading", name="Green triangle")).to_be_visible()
     expect(page.locator(".tile")).to_have_count(10)
-    tents = {path for path in paths(page) if "tent" in path}
-    for path in tents:
-        page.get_by_label(f"Accept Green triangle for {path.partition('/')[2]}").click()
-    press(page, "d")
-    expect(page.locator(".tile")).to_have_count(20)
-    assert site.having("Green triangle") == tents != set()
+    for answered in (10, 20):
+        for path in paths(page)[-10:]:
+            if "tent" in path:
+                page.get_by_label(f"Accept Green triangle for {path.partition('/')[2]}").click()
+        press(page, "d")
+        expect(page.locator(".tile")).to_have_count(answered + 10)
+    asked = set(paths(page)[:20])
+    assert site.having("Green triangle") == {path for path in asked if "tent" in path} != set()
 
     page.get_by_role("link", name="Best first").click()
-    expect(page.locator(".tile")).to_have_count(60)
-    assert shapes(paths(page)[:10]) == {"tent"}
+    expect(page.locator(".tile")).to_have_count(78 - 20)
+    assert shapes(paths(page)[:10]) == {"tent"} and asked.isdisjoint(paths(page))
 
 
 def test_searching_by_tag_by_text_and_by_photo(page, site):
@@ -169,15 +171,16 @@ def mistagged(root):
     write_sidecar(root / "old" / "box-0.jpg", ["Toys|Ball"])
 
 
-def test_the_overview_counts_tags_and_leads_to_those_that_look_wrong(page, mistagged, site):
+def test_the_overview_counts_tags_and_leads_to_its_doubts(page, mistagged, site):
     page.goto(site.link + "#/tags")
     row = page.get_by_role("row", name="Ball")
     expect(row.get_by_role("cell").nth(1)).to_have_text("13")
     expect(page.get_by_role("rowheader")).to_have_text(["Toys", "Ball", "Box"])
     page.get_by_role("link", name="look wrong or missing").click()
-    page.get_by_label("Reject Toys › Ball for box-0.jpg").click()
+    expect(page.get_by_text("Add Box?")).to_be_visible()
+    page.get_by_label("Accept Toys › Box for box-0.jpg").click()
     settle(page)
-    assert shapes(site.having("Toys|Ball")) == {"ball"}
+    assert "old/box-0.jpg" in site.having("Toys|Box")
 
 
 def test_writing_and_undoing_show_a_preview_first(page, site):
@@ -239,8 +242,10 @@ def test_tags_and_file_names_stay_text(page, marked_up, site):
     assert page.title() == "photos · Kintag"
 
 
-def test_progress_shows_until_the_library_is_ready_and_a_failure_can_be_retried(page, root):
-    review, token, go_on = Library(root, "fast").review(), Token(), threading.Event()
+def test_loading_shows_its_progress_its_failure_and_the_files_it_skipped(page, root):
+    (root / "broken.jpg").write_text("no photo")
+    library = Library(root.rename(root.with_name(MARKUP)), "fast")
+    review, token, go_on = library.review(), Token(), threading.Event()
     load = review.load
 
     def interrupted(progress):
@@ -251,7 +256,7 @@ def test_progress_shows_until_the_library_is_ready_and_a_failure_can_be_retried(
         load(progress)
 
     attempts, review.load = [True, False], interrupted
-    with running(review_app(review, MARKUP, token)) as url:
+    with running(review_app(library, review, token)) as url:
         page.goto(token.link(url))
         expect(page.get_by_role("status")).to_have_text("Reading photos30 of 78")
         go_on.set()
@@ -259,3 +264,5 @@ def test_progress_shows_until_the_library_is_ready_and_a_failure_can_be_retried(
         page.get_by_role("button", name="Try again").click()
         expect(page.locator(".tile").first).to_be_visible()
         expect(page.locator(".brand")).to_contain_text(MARKUP)
+        page.get_by_role("button", name="Show why").click()
+        expect(page.get_by_role("dialog")).to_contain_text("broken.jpg: ")

@@ -2,10 +2,12 @@
 
 import json
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from fastapi import Response
 
+from kintag.library.review.results import Page
 from kintag.library.writing.results import Writing
 
 _LISTED_FILES = 200
@@ -18,16 +20,19 @@ def answer(result: object) -> Response:
 
 def report(writing: Writing) -> Response:
     """The first files that a write or an undo changes, or fails on, and how many there are."""
-    failed = [{"file": file, "cause": cause} for file, cause in writing.failed.items()]
     return answer(
         {
-            "changes": writing.changes[:_LISTED_FILES],
-            "total": len(writing.changes),
-            "failed": failed[:_LISTED_FILES],
-            "failures": len(failed),
+            "changes": Page(writing.changes[:_LISTED_FILES], len(writing.changes)),
+            "failed": causes(writing.failed),
             "notes": writing.notes,
         }
     )
+
+
+def causes(by_file: dict[str, str]) -> Page[str]:
+    """The first files that could not be used, each with its cause."""
+    first = islice(by_file.items(), _LISTED_FILES)
+    return Page([f"{file}: {cause}" for file, cause in first], len(by_file))
 
 
 def _plain(value: object) -> str | dict[str, Any]:

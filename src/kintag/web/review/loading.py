@@ -22,13 +22,14 @@ class Gauge:
 
 
 class Loading:
-    """Runs `load` in a thread, one run at a time, and keeps the `error` that ended the last one."""
+    """Runs `load` in a thread, one run at a time. Keeps the files it `skipped`, or its `error`."""
 
-    def __init__(self, load: Callable[[Progress], object]) -> None:
+    def __init__(self, load: Callable[[Progress], dict[str, str]]) -> None:
         self._load = load
         self._lock = threading.Lock()
         self.gauge = Gauge()
         self.running = False
+        self.skipped: dict[str, str] = {}
         self.error: str | None = None
 
     def start(self) -> None:
@@ -41,7 +42,7 @@ class Loading:
 
     def _run(self) -> None:
         try:
-            self._load(self.gauge)
+            self.skipped = self._load(self.gauge)
         except (KintagError, OSError) as error:
             self.error = str(error)
         except Exception:

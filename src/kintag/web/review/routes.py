@@ -10,7 +10,7 @@ from kintag.library.review.results import Verdict
 from kintag.library.review.review import Review
 from kintag.library.review.thumbnails import LARGE, SMALL
 from kintag.library.writing.results import Application
-from kintag.web.review.answers import answer, report
+from kintag.web.review.answers import answer, causes, report
 from kintag.web.review.loading import Gauge, Loading
 
 Offset = Annotated[int, Query(ge=0)]
@@ -29,7 +29,7 @@ def learning(review: Review, loading: Loading) -> APIRouter:
     @router.get("/status")
     async def status() -> Response:
         state = {"running": loading.running, "error": loading.error, "ready": review.ready}
-        return answer(state | vars(loading.gauge))
+        return answer({**state, **vars(loading.gauge), "skipped": causes(loading.skipped)})
 
     router.post("/learn")(loading.start)
     return router

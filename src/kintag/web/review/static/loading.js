@@ -1,7 +1,8 @@
 // The progress of indexing and learning.
 
 import { get } from "/static/api.js";
-import { el, fill } from "/static/dom.js";
+import { count, el, fill, notify } from "/static/dom.js";
+import { fileList, openDialog } from "./dialog.js";
 import { number } from "./labels.js";
 
 const POLL_MS = 300;
@@ -15,13 +16,19 @@ export async function whileLoading() {
     for (;;) {
       const status = await get("/api/status");
       if (status.error) throw new Error(status.error);
-      if (!status.running) return status;
+      if (!status.running) return mention(status.skipped);
       draw(status);
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     }
   } finally {
     panel.hidden = true;
   }
+}
+
+function mention(skipped) {
+  if (!skipped.total) return;
+  const run = () => openDialog("Skipped files", fileList("Skipped files", skipped));
+  notify(`Skipped ${count(skipped.total, "file")}.`, { failure: true, action: { label: "Show why", run } });
 }
 
 function draw({ ready, stage, done, total }) {

@@ -100,7 +100,9 @@ function bindPageKeys() {
 
 async function start() {
   try {
-    if (!(await get("/api/status")).ready) await whileLoading();
+    const { ready } = await get("/api/status");
+    const loading = whileLoading();
+    if (!ready) await loading;
     await refreshTags();
   } catch (error) {
     const retry = el("button", { onclick: () => post("/api/learn").then(start) }, "Try again");

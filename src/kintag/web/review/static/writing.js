@@ -3,7 +3,7 @@
 import { get, post } from "/static/api.js";
 import { count, el, fill } from "/static/dom.js";
 import { allSaved } from "./decisions.js";
-import { openDialog } from "./dialog.js";
+import { fileList, openDialog } from "./dialog.js";
 import { tagText } from "./labels.js";
 
 const POLL_MS = 400;
@@ -28,7 +28,7 @@ export function openWrite() {
     nothing: "The files already hold everything.",
     options: [
       checkbox("reviewed", "Only my decisions, without the confident suggestions"),
-      checkbox("embed", "Into the photos themselves, not into sidecars"),
+      checkbox("embed", "Embed the tags in the photos themselves"),
       el("label.row", {}, "Name new sidecars for", el("select", { name: "application" }, automatic, options)),
     ],
     other: el("button.quiet", { onclick: () => (dialog.close(), openUndo()) }, "Undo a write…"),
@@ -79,7 +79,7 @@ function previewing({ title, route, action, done, nothing, options, other }) {
   }
 
   function present(result, preview) {
-    const { error, total = 0 } = result;
+    const { error, changes: { total = 0 } = {} } = result;
     const summary = !preview ? done(total) : total ? `${count(total, "file")} will change.` : nothing;
     fill(report, error ? el("p.note.bad", { role: "alert" }, error) : [el("strong", {}, summary), details(result)]);
     fill(confirm, action(total)).disabled = !total;
@@ -94,29 +94,25 @@ function previewing({ title, route, action, done, nothing, options, other }) {
   return dialog;
 }
 
-function details({ changes, total, failed, failures, notes }) {
-  const more = (shown, all) => all > shown.length && el("li.muted", {}, `and ${count(all - shown.length, "more file")}`);
-  const failure = ({ file, cause }) => el("li", {}, `${file}: ${cause}`);
-  const used = Object.entries(KINDS).filter(([kind]) => changes.some((each) => each[kind].length));
+function details({ changes, failed, notes }) {
+  const used = Object.entries(KINDS).filter(([kind]) => changes.items.some((each) => each[kind].length));
   return [
-    notes.map((note) => el("p.note", {}, note)),
-    failures > 0 && [
-      el("p.note.bad", { role: "alert" }, `${count(failures, "file")} cannot be changed:`),
-      el("ul.changes", {}, failed.map(failure), more(failed, failures)),
+    failed.total > 0 && [
+      el("p.note.bad", { role: "alert" }, `${count(failed.total, "file")} cannot be changed:`),
+      fileList("Failures", failed),
     ],
-    el("ul.changes", { "aria-label": "Changes" }, changes.map(change), more(changes, total)),
+    fileList("Changes", changes, change),
     used.length > 0 && el("p.row.legend", {}, used.map(([kind, [, meaning]]) => chip(kind, meaning))),
+    notes.map((note) => el("p.note", {}, note)),
   ];
 }
 
 function change(each) {
   const fate = each.deleted ? "deleted" : each.new && "new";
-  return el(
-    "li",
-    {},
+  return [
     el("span.file", {}, each.file, fate && el("span.muted", {}, ` ${fate}`)),
     Object.keys(KINDS).map((kind) => each[kind].map((tag) => chip(kind, tagText(tag)))),
-  );
+  ];
 }
 
 function chip(kind, text) {
