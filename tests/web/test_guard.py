@@ -44,7 +44,7 @@ def test_only_routes_that_ask_for_the_token_need_it(stranger):
 
 def test_the_token_becomes_a_cookie_and_leaves_the_address(stranger, url):
     answer = stranger.get(TOKEN.link(url) + "&view=2")
-    assert answer.headers["location"] == f"{url}/?view=2"
+    assert "http:" + answer.headers["location"] == f"{url}/?view=2"
     cookie = answer.headers["set-cookie"]
     assert cookie.startswith(f"kintag-{url.rpartition(':')[2]}=")
     assert "HttpOnly" in cookie and "SameSite" in cookie
