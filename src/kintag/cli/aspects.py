@@ -98,9 +98,9 @@ def serve(
     A study that was stopped goes on where it was.
 
     \b
-    kintag aspects serve ptr/photos.jsonl
-    kintag aspects serve ptr/photos.jsonl --url https://tags.example.org
-    kintag aspects serve ptr/photos.jsonl --study rehearsal.study --simulate 50
+    kintag aspects serve ptr
+    kintag aspects serve ptr --url https://tags.example.org
+    kintag aspects serve ptr --study rehearsal.study --simulate 50
     """
     from kintag.fairness.aspects.overview import overview
     from kintag.fairness.aspects.simulation import rehearse
@@ -157,8 +157,8 @@ def merge(
     If the collection has no study, automatic aspects stand in.
 
     \b
-    kintag aspects merge ptr/photos.jsonl --out aspects.jsonl
-    kintag aspects merge ptr/photos.jsonl --study rehearsal.study --json
+    kintag aspects merge ptr --out aspects.jsonl
+    kintag aspects merge ptr --study rehearsal.study --json
     kintag aspects merge photos.csv --automatic --out aspects.jsonl
     """
     from kintag.evaluate.recommendation.aspects import write_aspects
@@ -169,15 +169,15 @@ def merge(
     path = file or default_study(collection)
     if automatic and file:
         raise typer.BadParameter("Automatic aspects use no study.", param_hint="--study")
-    if out and (
-        out.suffix.lower() != ".jsonl" or out.resolve() in (collection.resolve(), path.resolve())
-    ):
-        raise typer.BadParameter("Name a .jsonl file of its own.", param_hint="--out")
+    if out and (out.suffix.lower() != ".jsonl" or default_study(out) == default_study(collection)):
+        raise typer.BadParameter(
+            "Name a .jsonl file, and not as the collection is named.", param_hint="--out"
+        )
     if file or (path.exists() and not automatic):
         merged = merge_study(path)
     else:
         with progress_bars() as progress:
-            merged = stand_in(open_collection(collection, progress), progress)
+            merged = stand_in(open_collection(collection, progress))
         if not automatic:
             warn(f"There is no study {path}, so automatic aspects stand in.")
     if merged.unfinished:

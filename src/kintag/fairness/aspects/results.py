@@ -7,8 +7,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from kintag.collection.table import Collection
 from kintag.errors import KintagError
-from kintag.evaluate.recommendation.aspects import Aspects, Source
+from kintag.evaluate.recommendation.aspects import Aspects, Source, automatic_aspects
 from kintag.fairness.aspects.dealing import TO_GROUP
 from kintag.fairness.aspects.merging import (
     Agreement,
@@ -19,6 +20,7 @@ from kintag.fairness.aspects.merging import (
     summarise,
 )
 from kintag.fairness.aspects.rules import WORKERS_A_PHOTO
+from kintag.fairness.aspects.selection import to_group
 from kintag.fairness.aspects.statistics import WorkerStatistics, worker_statistics
 from kintag.fairness.aspects.study import Study
 
@@ -75,5 +77,9 @@ def merge_study(path: Path) -> Merged:
     )
 
 
-def stand_in(collection, progress):
-    raise NotImplementedError
+def stand_in(collection: Collection) -> Merged:
+    """Automatic aspects for the photos that a study of `collection` would group."""
+    aspects = automatic_aspects(collection, to_group(collection))
+    if not aspects:
+        raise KintagError("None of the photos to group has a tag.")
+    return Merged("automatic", {photo: found.groups for photo, found in aspects.items()})

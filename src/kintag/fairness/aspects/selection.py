@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from kintag.arrays import Mask
 from kintag.collection.splits import given_split, sample
 from kintag.collection.table import Collection
 from kintag.errors import KintagError
@@ -16,15 +17,15 @@ MOST_TAGS = 300
 _SPARES, _SPARES_CONSIDERED = 1000, 20_000
 
 
-def to_group(collection: Collection) -> Collection:
+def to_group(collection: Collection) -> Mask:
     """The test photos, or all photos if the collection names none."""
     split = given_split(collection)
-    return collection[split[1]] if split and split[1].any() else collection
+    return split[1] if split and split[1].any() else np.ones(len(collection), bool)
 
 
 def wanted_photos(collection: Collection) -> dict[str, list[str]]:
     """The tags of the photos to group, by id. A single tag needs no grouping."""
-    wanted = _several_tags(to_group(collection))
+    wanted = _several_tags(collection[to_group(collection)])
     if not wanted:
         raise KintagError(
             "There is nothing to group: that takes photos with two tags or more, and where the "

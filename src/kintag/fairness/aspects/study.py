@@ -9,6 +9,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Self
 
+from kintag.collection.read import TABLE
 from kintag.collection.table import Collection
 from kintag.errors import KintagError, UnreadableFileError
 from kintag.fairness.aspects import database
@@ -21,7 +22,8 @@ _IMAGE_SIDE = 800
 
 def default_study(collection: Path) -> Path:
     """Where a collection's study is kept unless the user says otherwise: beside it."""
-    collection = collection.resolve()
+    table = collection / TABLE
+    collection = (table if table.is_file() else collection).resolve()
     return collection.with_name(f"{collection.stem}.study")
 
 

@@ -108,10 +108,9 @@ class Workers:
         An answer to any other photo changes nothing, so one that is sent twice counts once.
         """
         with self.study.transaction() as db:
-            worker = _worker(db, key)
-            if turn := _turn(db, worker, task, position):
+            if turn := _turn(db, _worker(db, key), task, position):
                 tasks.answer(db, turn, grouping, self.study.clock())
-            return self._standing(db, worker)
+            return self._standing(db, _worker(db, key))
 
     def image(self, key: str, task: str, position: int) -> bytes | None:
         """The current photo as a JPEG. No other is to be had."""
