@@ -20,7 +20,7 @@ const TABS = {
   },
   teaching: {
     label: "Teach it most",
-    hint: "It is least sure of these. Accept those that show it, and reject the rest.",
+    hint: "These are the doubtful cases. Accept those that show the tag, and reject the rest.",
     load: (query) => get("/api/candidates", { ...query, order: "teaching" }),
     empty: ALL_ANSWERED,
     rounds: true,

@@ -12,6 +12,8 @@ import { about, chips, reasons } from "./photo-tags.js";
 import { tagBox } from "./tag-box.js";
 import { image } from "./tile.js";
 
+const LEAST_SCORE = 0.005;
+
 let id = null;
 let detail = null;
 let leave = null;
@@ -78,7 +80,8 @@ async function refresh() {
   const found = await get(`/api/photos/${wanted}`);
   if (wanted !== id) return;
   // The suggestions keep their places, and their number keys, while the photo is open.
-  detail = { ...found, suggestions: (detail ?? found).suggestions };
+  const suggestions = detail?.suggestions ?? found.suggestions.filter(({ score }) => score >= LEAST_SCORE);
+  detail = { ...found, suggestions };
   fill(header, about(detail));
   fill(own, chips(detail));
   fill(suggested, reasons(detail));

@@ -7,6 +7,8 @@ import { number, tagText } from "./labels.js";
 import { hierarchy, indented, matching, tags } from "./tags.js";
 import { openTeaching } from "./teach.js";
 
+const MOST_IDLE = 100;
+
 const list = el("nav", { "aria-label": "Tags to review" });
 const menu = el("select", { "aria-label": "Tag", onchange: () => go(placeOf(menu.value)) });
 const filter = el("input", {
@@ -53,11 +55,19 @@ function leaveFilter(choosing) {
 }
 
 function draw() {
-  const rows = hierarchy(matching(filter.value));
   const current = here().tag;
+  const rows = hierarchy(filter.value ? matching(filter.value) : worthListing(current));
   fill(list, rows.map((row) => indented(entry(row, current), row.depth)));
   const option = ({ tag }) => el("option", { value: tag, selected: tag === current }, tagText(tag));
   fill(menu, rows.map((row) => row.overview && option(row.overview)));
+}
+
+/** A library with few tags gets hundreds of everyday ones. Those not in play wait for the filter. */
+function worthListing(current) {
+  const all = [...tags.all.values()];
+  const inPlay = all.filter((t) => t.examples || t.suggested || t.rejected || t.tag === current);
+  const crowded = all.length - inPlay.length > MOST_IDLE && inPlay.length > 1;
+  return (crowded ? inPlay : all).map(({ tag }) => tag);
 }
 
 function entry({ name, overview }, current) {
