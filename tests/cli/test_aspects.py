@@ -1,12 +1,12 @@
 import json
 
 import pytest
+from studies import begin, write_photos
 from typer.testing import CliRunner
 
 from kintag.cli.app import app
 from kintag.errors import KintagError
 from kintag.evaluate.recommendation.aspects import Aspects, read_aspects
-from studies import begin, write_photos
 
 
 def run(*arguments):

@@ -14,6 +14,7 @@ from kintag.cli.terminal import aligned, progress_bars, show, warn
 
 if TYPE_CHECKING:
     from kintag.fairness.aspects.results import Merged
+    from kintag.fairness.aspects.study import Study
 
 app = typer.Typer(help="Group each photo's tags into aspects.", no_args_is_help=True)
 
@@ -102,13 +103,12 @@ def serve(
     kintag aspects serve ptr --url https://tags.example.org
     kintag aspects serve ptr --study rehearsal.study --simulate 50
     """
-    from kintag.fairness.aspects.overview import overview
     from kintag.fairness.aspects.simulation import rehearse
     from kintag.fairness.aspects.study import Study, default_study
     from kintag.library.sources import open_collection
     from kintag.web.aspects.app import ORGANISER_PAGE, study_app
     from kintag.web.guard import Token
-    from kintag.web.serve import address, bind, run, running
+    from kintag.web.serve import LOOPBACK, address, bind, run, running
 
     if simulate and not file:
         raise typer.BadParameter(
@@ -123,20 +123,26 @@ def serve(
         if simulate:
             with running(site) as local, progress_bars() as progress:
                 rehearse(study, local, simulate, progress)
-        else:
-            listener = bind(port, host)
-            url = url or address(listener)
-            show(f"Workers:   {url}/", f"Organiser: {token.link(url + ORGANISER_PAGE)}")
-        state = overview(study)
-        whose = "simulated study" if study.simulated else "study"
-        warn(
-            f"The {whose} {path} has finished {state.photos[-1]:,} of {sum(state.photos):,} photos."
-        )
-        for advice in state.advice:
-            warn(advice)
-        if not simulate:
-            warn("Keep the organiser's link to yourself. Ctrl+C stops the server.")
-            run(site, listener)
+            _tell_state(study)
+            return
+        listener = bind(port, host)
+        url = url or address(listener)
+        show(f"Workers:   {url}/", f"Organiser: {token.link(url + ORGANISER_PAGE)}")
+        _tell_state(study)
+        if host != LOOPBACK and not url.startswith("https:"):
+            warn("Without HTTPS, others on the network can read what is sent, the links included.")
+        warn("Keep the organiser's link to yourself. Ctrl+C stops the server.")
+        run(site, listener)
+
+
+def _tell_state(study: "Study") -> None:
+    from kintag.fairness.aspects.overview import overview
+
+    state = overview(study)
+    kind, done = "simulated study" if study.simulated else "study", state.photos[-1]
+    warn(f"The {kind} {study.path} has finished {done:,} of {sum(state.photos):,} photos.")
+    for advice in state.advice:
+        warn(advice)
 
 
 @app.command()
@@ -171,7 +177,7 @@ def merge(
         raise typer.BadParameter("Automatic aspects use no study.", param_hint="--study")
     if out and (out.suffix.lower() != ".jsonl" or default_study(out) == default_study(collection)):
         raise typer.BadParameter(
-            "Name a .jsonl file, and not as the collection is named.", param_hint="--out"
+            "Name a .jsonl file other than the collection.", param_hint="--out"
         )
     if file or (path.exists() and not automatic):
         merged = merge_study(path)

@@ -1,15 +1,15 @@
 import pytest
+from studies import begin, make_honeypots, right
 
 from kintag.fairness.aspects.questionnaire import Questionnaire
 from kintag.fairness.aspects.workers import Workers
-from studies import begin, make_honeypots, right
 
 
 class Desk:
     """A study with a clock to set, and workers who go by their names."""
 
-    def __init__(self, folder, wanted=17, spare=60, honeypots=12):
-        self.study, self.now = begin(folder, wanted, spare), 0
+    def __init__(self, folder, wanted=17, spare=60, honeypots=12, **more):
+        self.study, self.now = begin(folder, wanted, spare, **more), 0
         self.study.clock = lambda: self.now
         self.honeypots = make_honeypots(self.study, honeypots)
         self.workers, self.keys = Workers(self.study), {}

@@ -3,6 +3,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from studies import right, tags_of, write_photos
 
 from kintag.collection.read import read_collection
 from kintag.errors import KintagError
@@ -11,7 +12,6 @@ from kintag.fairness.aspects.overview import overview
 from kintag.fairness.aspects.results import merge_study
 from kintag.fairness.aspects.study import Study
 from kintag.fairness.aspects.workers import Workers
-from studies import right, tags_of, write_photos
 
 
 @pytest.fixture

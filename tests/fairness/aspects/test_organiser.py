@@ -1,10 +1,10 @@
 import pytest
+from studies import make_honeypots, number_of, right, tags_of, valid_groupings
 
 from kintag.errors import KintagError
 from kintag.fairness.aspects.organiser import Organiser, Verdict
 from kintag.fairness.aspects.overview import overview
 from kintag.fairness.aspects.workers import UnknownWorkerError
-from studies import make_honeypots, number_of, right, valid_groupings
 
 
 def test_a_study_without_honeypots_says_what_to_do_and_gives_no_task(new_desk):
@@ -21,7 +21,7 @@ def test_a_honeypot_that_a_careless_worker_would_pass_is_refused(desk, group):
 
 
 def test_workers_never_see_the_tags_that_a_honeypot_leaves_out(new_desk):
-    desk = new_desk(honeypots=2)
+    desk = new_desk(honeypots=2, tags=lambda n: tags_of(n)[n == 0 :])
     photo = Organiser(desk.study).candidate()
     Organiser(desk.study).make_honeypot(photo.number, right(set(photo.tags) - {"holidays"}))
     standing, turns = desk.work("a")

@@ -1,9 +1,9 @@
 import pytest
+from studies import write_photos
 
 from kintag.collection.read import read_collection
 from kintag.errors import KintagError
 from kintag.fairness.aspects.selection import study_photos, wanted_photos
-from studies import write_photos
 
 
 def collection(tmp_path, text):

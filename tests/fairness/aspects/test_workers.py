@@ -5,13 +5,13 @@ from itertools import count
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from studies import number_of, right, valid_groupings
 
 from kintag.errors import KintagError
 from kintag.fairness.aspects.organiser import Organiser
 from kintag.fairness.aspects.overview import overview
 from kintag.fairness.aspects.questionnaire import Questionnaire
 from kintag.fairness.aspects.workers import UnknownWorkerError
-from studies import number_of, right, valid_groupings
 
 
 def lumped(tags):

@@ -3,11 +3,11 @@ from types import SimpleNamespace
 
 import pytest
 from PIL import Image
+from studies import begin
 
 from kintag.web.aspects.app import study_app
 from kintag.web.guard import Token
 from kintag.web.serve import running
-from studies import begin
 
 
 @pytest.fixture

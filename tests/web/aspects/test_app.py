@@ -6,7 +6,6 @@ from contextlib import closing
 import httpx
 import pytest
 from PIL import Image
-
 from studies import make_honeypots, number_of, right
 
 

@@ -6,13 +6,14 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
+from studies import valid_groupings, write_photos
+
 from kintag.collection.read import read_collection
 from kintag.fairness.aspects.organiser import Organiser
 from kintag.fairness.aspects.overview import overview
 from kintag.fairness.aspects.results import merge_study
 from kintag.fairness.aspects.simulation import SimulatedCrowd, prepare
 from kintag.fairness.aspects.study import Study
-from studies import valid_groupings, write_photos
 
 # Enough for fifty tasks at once, and not a whole number of tasks.
 PHOTOS = 300

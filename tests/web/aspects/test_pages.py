@@ -1,10 +1,10 @@
 import json
 
 from playwright.sync_api import expect
+from studies import make_honeypots, right, valid_groupings
 
 from kintag.fairness.aspects.organiser import Organiser
 from kintag.fairness.aspects.overview import overview
-from studies import make_honeypots, right, valid_groupings
 
 
 def join(page, site, worker="w1", english="fluent"):
@@ -147,7 +147,10 @@ def test_the_organiser_makes_a_honeypot_and_sees_names_as_text(page, site):
     groups = right(set(page.locator("#desk .pool .tag").all_text_contents()) - {"holidays"})
     drag_into_groups(page, groups)
     page.get_by_role("button", name="Save honeypot").click()
+    expect(page.get_by_role("alert")).to_contain_text("Keep at least 4 tags")
+    page.get_by_role("button", name="Rest on their own").click()
+    page.get_by_role("button", name="Save honeypot").click()
     expect(page.locator("#advice")).to_contain_text("make 2 more")
-    assert overview(site.study).honeypots[0].groups == groups
+    assert overview(site.study).honeypots[0].groups == [*groups, ["holidays"]]
     page.get_by_role("link", name="Progress").click()
     expect(page.locator("#workers td").first).to_have_text("<b>w</b>")

@@ -63,6 +63,12 @@ class Organiser:
             if not (photo := db.execute(query, [number]).fetchone()):
                 raise KintagError("This photo is a honeypot, or is being grouped. Take the next.")
             check_honeypot(grouping, json.loads(photo["tags"]))
+            sparsest = "SELECT min(json_array_length(tags)) FROM photos WHERE wanted"
+            if sum(map(len, grouping)) < (fewest := db.execute(sparsest).fetchone()[0]):
+                raise KintagError(
+                    f"Keep at least {fewest} tags. No photo to group has fewer, so this one would "
+                    "give itself away."
+                )
             db.execute(
                 "UPDATE photos SET honeypot = ? WHERE id = ?", [json.dumps(grouping), number]
             )

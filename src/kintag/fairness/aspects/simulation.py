@@ -24,6 +24,7 @@ from kintag.fairness.aspects.organiser import Organiser
 from kintag.fairness.aspects.overview import overview
 from kintag.fairness.aspects.rules import HONEYPOTS_A_TASK, WORKERS_A_PHOTO, check_honeypot
 from kintag.fairness.aspects.study import Study
+from kintag.fairness.aspects.tasks import SECONDS_A_TASK, expire
 from kintag.progress import Progress, silent
 
 _LAXEST, _STRICTEST = 0.55, 0.95
@@ -69,6 +70,9 @@ def prepare(study: Study) -> None:
 def rehearse(study: Study, url: str, size: int, progress: Progress = silent) -> None:
     """Let `size` simulated workers at a time complete `study`, which is served at `url`."""
     prepare(study)
+    # The workers of an interrupted rehearsal will not come back to their tasks.
+    with study.transaction() as db:
+        expire(db, study.clock() + SECONDS_A_TASK)
     crowd = SimulatedCrowd(url)
     with ThreadPoolExecutor(1) as pool:
         work = pool.submit(crowd.work, size)

@@ -112,7 +112,7 @@ export class Board {
   #draw() {
     const chips = (place) => this.#tagsAt(place).map((tag) => this.chips.get(tag));
     // The pool keeps its height, so that the groups do not move away under the pointer.
-    if (this.pool.isConnected) this.pool.style.minHeight = `${this.pool.offsetHeight}px`;
+    if (this.pool.isConnected) this.pool.style.setProperty("--height", `${this.pool.offsetHeight}px`);
     fill(this.pool, chips(POOL));
     const group = (number) =>
       el(

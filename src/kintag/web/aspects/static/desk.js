@@ -21,8 +21,9 @@ export function showDesk(node, { tags, image, submit, skip, partial = false }) {
   const board = new Board(tags, update);
   let busy = false;
 
-  const once = (run) => async () => {
-    if (busy) return;
+  // The second half of a double click would fall on the next photo's button.
+  const once = (run) => async (click) => {
+    if (busy || click?.detail > 1) return;
     busy = true;
     await run().finally(() => (busy = false));
   };
