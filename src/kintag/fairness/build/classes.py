@@ -39,7 +39,7 @@ def choose_classes(
         users = None
     unit = "photos" if users is None else "users"
     popularity = selection.photo_counts() if users is None else _user_counts(selection, users)
-    counts = {selection.tags[c]: int(popularity[c]) for c in np.flatnonzero(popularity)}
+    counts = {tag: n for tag, n in zip(selection.tags, popularity.tolist(), strict=True) if n}
     common = {tag: count for tag, count in counts.items() if count >= recipe.min_users}
     shortlist = _shortlist(common, recipe.top_tags)
     places = _places(selection, shortlist, users)

@@ -56,7 +56,7 @@ class Selection:
         if users.drop_nulls().n_unique() < 2:
             return None
         own = pl.int_range(len(users), eager=True) + len(users) + 1
-        return users.rank("dense").cast(pl.Int64).fill_null(own).rank("dense").to_numpy() - 1
+        return (users.rank("dense").cast(pl.Int64).fill_null(own).rank("dense") - 1).to_numpy()
 
     def photo_counts(self) -> Integers:
         """How many photos have each tag."""
