@@ -6,6 +6,7 @@ from kintag.errors import KintagError
 
 _NO_VALUE = ["", "null", "NULL", "None", "NA", "N/A", "n/a", "#N/A", "NaN", r"\N"]
 _CLEAR_DATES = ["%Y-%m-%d", "%Y/%m/%d", "%Y:%m:%d", "%d.%m.%Y", "%d %B %Y", "%B %d, %Y", "%d-%B-%Y"]
+MAX_CELLS_A_CHARACTER = 100
 _TIMES = [" %H:%M:%S%.f", " %H:%M", " %I:%M:%S %p", " %I:%M %p", ""]
 
 
@@ -69,6 +70,14 @@ def refuse(cells: pl.Series, wrong: pl.Series, fault: str) -> None:
     if len(rows):
         value = str(cells[rows[0]])[:80]
         raise KintagError(f"{value!r} (column {cells.name!r}, data row {rows[0] + 1}) {fault}.")
+
+
+def check_shape(rows: int, columns: int, characters: int) -> None:
+    """Refuse a small file that names so many columns that filling them in would swamp memory."""
+    if rows * columns > MAX_CELLS_A_CHARACTER * characters:
+        raise KintagError(
+            f"The table has {columns:,} columns, and its rows leave out nearly all of them."
+        )
 
 
 def _parse(cells: pl.Series, layouts: list[str]) -> pl.Series:

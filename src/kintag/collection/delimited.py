@@ -10,6 +10,7 @@ from pathlib import Path
 
 import polars as pl
 
+from kintag.collection.cells import check_shape
 from kintag.collection.columns import find_column
 from kintag.errors import KintagError
 from kintag.tags.encoding import decode_text
@@ -32,7 +33,9 @@ def read_delimited(path: Path, *keys: Sequence[str]) -> tuple[pl.DataFrame, str]
     above, separator, header = _find_header(islice(lines, _LINES_ABOVE_HEADER), keys)
     if repeated := [name for name, count in Counter(header).items() if name and count > 1]:
         raise KintagError(f"Two columns are called {repeated[0]!r}.")
-    schema = {name or f"column {place}": pl.String for place, name in enumerate(header, 1)}
+    check_shape(text.count("\n") + text.count("\r"), len(header), len(text))
+    # Names are trimmed, so none can be taken for an unnamed column.
+    schema = {name or f" {place}": pl.String for place, name in enumerate(header, 1)}
     rows = _rows(lines, separator, len(header), len(above) + 1)
     batches = [pl.DataFrame(schema=schema)]
     while batch := list(islice(rows, _CELLS_A_BATCH // len(header) + 1)):

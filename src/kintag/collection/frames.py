@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from kintag.collection.cells import check_shape
 from kintag.collection.columns import ID, PATH, find_column
 from kintag.collection.delimited import read_delimited
 from kintag.collection.json_lines import read_flat_lines
@@ -39,7 +40,7 @@ def read_frame(path: Path) -> pl.DataFrame:
 def _read_parquet(path: Path) -> pl.DataFrame:
     try:
         return pl.read_parquet(path, glob=False)
-    except pl.exceptions.PolarsError as error:
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise KintagError(f"This is not a whole Parquet file: {error}") from None
 
 
@@ -58,6 +59,7 @@ def _read_json(path: Path) -> pl.DataFrame:
     if not all(isinstance(record, dict) for record in records):
         raise KintagError('Each record should be an object, such as {"id": "a", "tags": ["dog"]}.')
     keys = dict.fromkeys(key for record in records for key in record)
+    check_shape(len(records), len(keys), len(text))
     return pl.DataFrame([_column(key, [record.get(key) for record in records]) for key in keys])
 
 
