@@ -3,6 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from kintag.errors import UnreadableFileError
 from kintag.photos import boxes, exif, segments
@@ -17,6 +18,7 @@ _XMP_BOX = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 _CANON_BOX = bytes.fromhex("85c0b687820f11e08111f4ce462b6a48")
 _CANON_DIRECTORIES: dict[bytes, exif.Directory] = {b"CMT1": "main", b"CMT2": "exif", b"CMT4": "gps"}
 _PNG_PROFILE = b"Raw profile type "
+_MOST_EXTENSIONS = 16
 
 
 class Blocks:
@@ -27,6 +29,7 @@ class Blocks:
         self.exif = exif.Exif(self.damage)
         self.xmp: list[bytes] = []
         self.iptc: list[bytes] = []
+        self._unpacked = 0
         with noting(self.damage):
             self._read(file)
         # TIFF keeps these blocks in fields. In other formats such a field is only a stale copy.
@@ -52,6 +55,12 @@ class Blocks:
         elif head.startswith(RAF_SIGNATURE):
             self._read_jpeg(file.part(*file.unpack(">II", 84)))
 
+    def _counted(self, data: bytes) -> bytes:
+        """Blocks that are compressed, or listed many times, can be far larger than their file."""
+        self._unpacked += len(data)
+        check_block_size(self._unpacked)
+        return data
+
     def _read_jpeg(self, file: Span) -> None:
         resources = []
         extensions: dict[bytes, dict[bytes, bytes]] = defaultdict(dict)
@@ -71,7 +80,7 @@ class Blocks:
             elif data.startswith(_PHOTOSHOP):
                 resources.append(data.removeprefix(_PHOTOSHOP))
         self._read_photoshop(b"".join(resources))
-        for digest, pieces in extensions.items():
+        for digest, pieces in islice(extensions.items(), _MOST_EXTENSIONS):
             # An extension that the main packet does not name was left behind by an editor.
             if any(digest in packet for packet in self.xmp):
                 self.xmp.append(b"".join(pieces[offset] for offset in sorted(pieces)))
@@ -89,16 +98,17 @@ class Blocks:
             elif kind in (b"tEXt", b"zTXt", b"iTXt"):
                 with noting(self.damage):
                     self._read_png_text(kind, content)
+                check_block_size(self._unpacked)
 
     def _read_png_text(self, kind: bytes, content: Span) -> None:
         name = content.head(80).partition(b"\0")[0]
         content = content.part(len(name) + 1)
         try:
             if name == b"XML:com.adobe.xmp":
-                self.xmp.append(_png_text(kind, content))
+                self.xmp.append(self._counted(_png_text(kind, content)))
             elif name.startswith(_PNG_PROFILE):
                 # ImageMagick and Exiv2 write a name, a length and the block in hexadecimal.
-                digits = _png_text(kind, content).split(b"\n", 3)[-1]
+                digits = self._counted(_png_text(kind, content)).split(b"\n", 3)[-1]
                 self._read_profile(name.removeprefix(_PNG_PROFILE), bytes.fromhex(digits.decode()))
         except (ValueError, zlib.error) as error:
             raise UnreadableFileError("one of its text chunks is damaged") from error
@@ -122,6 +132,7 @@ class Blocks:
 
     def _read_boxes(self, file: Span) -> None:
         for kind, data in boxes.metadata_items(file):
+            self._counted(data)
             if kind == b"Exif":
                 self.exif.add(Span.of(data).part(4 + int.from_bytes(data[:4])))
             else:
@@ -161,5 +172,4 @@ def _png_text(kind: bytes, content: Span) -> bytes:
         data = data[1:]
     if compressed:
         data = zlib.decompressobj().decompress(data, MAX_BLOCK_BYTES + 1)
-        check_block_size(len(data))
     return data
