@@ -38,7 +38,7 @@ def benchmark_name(folder: Path) -> str:
 def read_inria(folder: Path) -> Collection:
     """The training photos and then the test photos, in the order of the feature files' rows."""
     name = benchmark_name(folder)
-    words = np.array(_lines(folder / f"{name}_dictionary.txt"))
+    words = np.array(_lines(folder / f"{name}_dictionary.txt"), object)
     halves = []
     for half in HALVES:
         ids = read_list(folder, half)

@@ -1,6 +1,7 @@
 """One way in to every table and benchmark."""
 
 import json
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,7 @@ from kintag.collection.inria import is_inria, read_inria
 from kintag.collection.mirflickr import is_mirflickr, read_mirflickr
 from kintag.collection.table import Collection
 from kintag.collection.tables import read_table
+from kintag.collection.tag_cells import within_limits
 from kintag.collection.yfcc import is_yfcc, read_yfcc
 from kintag.errors import KintagError
 
@@ -31,17 +33,23 @@ def is_benchmark(folder: Path) -> bool:
 def read_collection(path: Path) -> Collection:
     """The collection in a table, a file of YFCC100M rows or a benchmark's folder."""
     with naming(path):
-        if not path.exists():
-            raise KintagError("There is no such file or folder.")
-        if not path.is_dir():
-            return read_yfcc(path) if is_yfcc(path) else read_table(path)
-        if _holds_table(path):
-            return read_table(path / TABLE)
-        if is_mirflickr(path):
-            return read_mirflickr(path)
-        if is_inria(path):
-            return read_inria(path)
-        raise KintagError("This folder holds neither MIRFLICKR nor INRIA's benchmark files.")
+        collection = _read(path)
+        within_limits(collection.photos["tags"])
+    return collection
+
+
+def _read(path: Path) -> Collection:
+    if not path.exists():
+        raise KintagError("There is no such file or folder.")
+    if not path.is_dir():
+        return read_yfcc(path) if is_yfcc(path) else read_table(path)
+    if _holds_table(path):
+        return read_table(path / TABLE)
+    if is_mirflickr(path):
+        return read_mirflickr(path)
+    if is_inria(path):
+        return read_inria(path)
+    raise KintagError("This folder holds neither MIRFLICKR nor INRIA's benchmark files.")
 
 
 def _holds_table(folder: Path) -> bool:
@@ -54,5 +62,5 @@ def naming(path: Path) -> Iterator[None]:
     """Put `path` in front of any complaint about its content."""
     try:
         yield
-    except (KintagError, EOFError) as error:
+    except (KintagError, EOFError, OSError, zlib.error) as error:
         raise KintagError(f"{path}: {error}") from None

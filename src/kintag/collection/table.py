@@ -8,7 +8,7 @@ import polars as pl
 from kintag.arrays import Mask, Sparse
 from kintag.collection.columns import find_column
 from kintag.collection.labels import label_matrix
-from kintag.collection.tag_cells import tag_lists
+from kintag.collection.tag_cells import tag_lists, within_limits
 from kintag.errors import KintagError
 from kintag.tags.spelling import tidy
 from kintag.tags.vocabulary import Vocabulary
@@ -53,7 +53,7 @@ class Collection:
         if name is None:
             filled = [c.name for c in self.photos if c.null_count() < len(self)]
             raise KintagError(f"There is no column {column!r}. There are: {', '.join(filled)}.")
-        return tag_lists(self.photos[name])
+        return within_limits(tag_lists(self.photos[name]))
 
     def labels(self, column: str = "tags") -> tuple[Vocabulary, Sparse]:
         """Every tag in `column`, and the labels (photos, tags): 1 where a photo has a tag.

@@ -8,6 +8,7 @@ import polars as pl
 
 from kintag.collection.cells import texts
 from kintag.errors import KintagError
+from kintag.tags.tag_list import MAX_TAG_LENGTH, MAX_TAGS
 
 _ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|\d++"""
 # JSON and Python put commas between the items, NumPy only spaces.
@@ -50,6 +51,19 @@ def tag_lists(column: pl.Series) -> pl.Series:
     return plain.append(split)[order]
 
 
+def within_limits(lists: pl.Series) -> pl.Series:
+    """`lists` of tags as they are, unless a photo has too many or a tag is too long."""
+    longest = lists.list.eval(pl.element().str.len_chars()).list.max()
+    for excess, limit in (
+        (lists.list.len() > MAX_TAGS, f"{MAX_TAGS:,} tags a photo"),
+        (longest > MAX_TAG_LENGTH, f"{MAX_TAG_LENGTH:,} characters a tag"),
+    ):
+        if excess.any():
+            place = f"Data row {excess.arg_true()[0] + 1} of the column {lists.name!r}"
+            raise KintagError(f"{place} is over the limit of {limit}.")
+    return lists
+
+
 def _not_tags(name: str) -> KintagError:
     return KintagError(f"The column {name!r} should hold tags, as text or as lists of text.")
 
@@ -78,7 +92,10 @@ def _split(cell: str, separator: str) -> list[str]:
     if separator == "," and '"' not in cell:
         cell = cell.replace(";", ",")
     lines = csv.reader(cell.splitlines(), delimiter=separator, skipinitialspace=True)
-    return [tag for line in lines for tag in line]
+    try:
+        return [tag for line in lines for tag in line]
+    except csv.Error:
+        return [cell]  # Only a tag far over the limit of length makes it fail.
 
 
 def _unquote(item: str) -> str:

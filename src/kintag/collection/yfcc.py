@@ -34,7 +34,8 @@ def read_yfcc(file: Path) -> Collection:
     """The photos, without the videos. They have a `url` and no `path`."""
     batches, done = [], 0
     with _open(file) as lines:
-        while batch := lines.readlines(_CHARACTERS_A_BATCH):
+        while text := lines.read(_CHARACTERS_A_BATCH) + lines.readline(_LONGEST_LINE):
+            batch = text.removesuffix("\n").split("\n")
             batches.append(_photos(pl.Series(batch), done))
             done += len(batch)
     return Collection(pl.concat(batches))
@@ -49,7 +50,7 @@ def _open(file: Path) -> IO[str]:
 
 
 def _photos(lines: pl.Series, lines_above: int) -> pl.DataFrame:
-    rows = lines.str.strip_suffix("\n").str.split("\t")
+    rows = lines.str.split("\t")
     widths, filled = rows.list.len(), lines.str.contains(r"\S")
     for row in (filled & ~widths.is_in(list(_ID_BY_WIDTH))).arg_true():
         raise KintagError(

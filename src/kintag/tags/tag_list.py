@@ -11,6 +11,10 @@ from kintag.tags.spelling import key, tidy
 MAX_BYTES = 16 << 20
 MAX_LEVELS = 64
 MAX_TAG_LENGTH = 1000
+MAX_TAGS = 5000
+"""Of one photo."""
+MAX_CHARACTERS = 64_000_000
+"""Of a list's tags, each spelled out with the levels above it."""
 
 _TAB_WIDTH = 4
 
@@ -46,6 +50,7 @@ def _read_text(path: Path) -> str:
 
 def _parse(lines: Iterable[str]) -> Iterator[str]:
     above: list[tuple[int, str]] = []
+    characters = 0
     for number, line in enumerate(lines, 1):
         name = line.strip()
         if not tidy(name) or (name.startswith("{") and name.endswith("}")):
@@ -63,5 +68,8 @@ def _parse(lines: Iterable[str]) -> Iterator[str]:
                 f"line {number} is over the limit of {MAX_TAG_LENGTH:,} characters. "
                 "Write one tag a line"
             )
+        characters += len(tag)
+        if characters > MAX_CHARACTERS:
+            raise KintagError(f"its tags are over the limit of {MAX_CHARACTERS:,} characters")
         if not is_category:
             yield tag

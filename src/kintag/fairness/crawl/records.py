@@ -6,8 +6,7 @@ from datetime import datetime
 from typing import Any, TypeAlias
 from urllib.parse import quote
 
-from kintag.photos.keywords import MAX_TAGS
-from kintag.tags.tag_list import MAX_TAG_LENGTH
+from kintag.tags.tag_list import MAX_TAG_LENGTH, MAX_TAGS
 
 Row: TypeAlias = dict[str, Any]
 
