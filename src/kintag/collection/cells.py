@@ -4,7 +4,7 @@ import polars as pl
 
 from kintag.errors import KintagError
 
-_NO_VALUE = ["", "null", "NULL", "None", "NA", "N/A", "n/a", "#N/A", "NaN", r"\N"]
+NO_VALUE = ["", "null", "NULL", "None", "NA", "N/A", "n/a", "#N/A", "NaN", r"\N"]
 _CLEAR_DATES = ["%Y-%m-%d", "%Y/%m/%d", "%Y:%m:%d", "%d.%m.%Y", "%d %B %Y", "%B %d, %Y", "%d-%B-%Y"]
 MAX_CELLS_A_CHARACTER = 100
 _TIMES = [" %H:%M:%S%.f", " %H:%M", " %I:%M:%S %p", " %I:%M %p", ""]
@@ -15,7 +15,7 @@ def texts(column: pl.Series) -> pl.Series:
     if column.dtype.is_nested():
         raise KintagError(f"The column {column.name!r} should hold single values, not lists.")
     cells = column.cast(pl.String).str.strip_chars()
-    return cells.set(cells.is_in(_NO_VALUE).fill_null(False), None)
+    return cells.set(cells.is_in(NO_VALUE).fill_null(False), None)
 
 
 def names(column: pl.Series) -> pl.Series:

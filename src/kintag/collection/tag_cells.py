@@ -6,7 +6,7 @@ import re
 
 import polars as pl
 
-from kintag.collection.cells import texts
+from kintag.collection.cells import NO_VALUE, texts
 from kintag.errors import KintagError
 from kintag.tags.tag_list import MAX_TAG_LENGTH, MAX_TAGS
 
@@ -49,6 +49,15 @@ def tag_lists(column: pl.Series) -> pl.Series:
         rows, range(len(cells), len(cells) + len(rows))
     )
     return plain.append(split)[order]
+
+
+def as_tag_cells(lists: pl.Expr) -> pl.Expr:
+    """Lists of tags as text that reads back the same. A tag that could be misread is quoted."""
+    tag = pl.element()
+    wordy = tag.str.count_matches(" ") >= _WORDS_IN_A_LONG_TAG
+    unclear = tag.str.contains(r"""[;,"]|^[\[{']""") | tag.is_in(NO_VALUE) | wordy
+    quoted = '"' + tag.str.replace_all('"', '""') + '"'
+    return lists.list.eval(pl.when(unclear).then(quoted).otherwise(tag)).list.join("; ")
 
 
 def within_limits(lists: pl.Series) -> pl.Series:

@@ -55,6 +55,9 @@ def _circumstances(photo: Photo) -> dict[str, Any]:
 def _write_table(rows: Sequence[dict[str, Any]], path: Path, suffix: str) -> None:
     import polars as pl
 
+    from kintag.collection.delimited import as_text_cells
+    from kintag.collection.tag_cells import as_tag_cells
+
     types: dict[str, Any] = {
         "tags": pl.List(pl.String),
         "suggestions": pl.List(pl.Struct({"tag": pl.String, "score": pl.Float64})),
@@ -72,9 +75,5 @@ def _write_table(rows: Sequence[dict[str, Any]], path: Path, suffix: str) -> Non
             pl.col("suggestions").list.eval(field("tag")),
             scores=pl.col("suggestions").list.eval(field("score").cast(pl.String)),
         )
-    quoted = '"' + pl.element().str.replace_all('"', '""') + '"'
-    cell = pl.when(pl.element().str.contains('[;,"]')).then(quoted).otherwise(pl.element())
-    table = table.with_columns(pl.col(pl.List(pl.String)).list.eval(cell).list.join("; "))
-    # A spreadsheet would run a cell that starts like a formula; an apostrophe keeps it text.
-    table = table.with_columns(pl.col(pl.String).str.replace(r"^([=+\-@\t\r])", "'$1"))
+    table = as_text_cells(table.with_columns(as_tag_cells(pl.col(pl.List(pl.String)))))
     table.write_csv(path, include_bom=True, separator="," if suffix == ".csv" else "\t")
