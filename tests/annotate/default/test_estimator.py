@@ -42,6 +42,14 @@ def test_examples_overrule_a_misleading_name():
     assert min(rates(model.predict(FRESH) > 0, TRUTH)) > 0.9
 
 
+def test_a_name_that_fits_another_thing_better_than_its_examples_is_not_believed():
+    pun = 0.14 * THINGS[1] + 0.125 * THINGS[0]
+    labels = np.column_stack([TRUTH[:, 0], TRUTH[:, 1]]) & (np.arange(1200) < 30)[:, None]
+    model = DefaultAnnotator(np.array([pun, pun]), NAMES).fit(X, labels)
+    assert model.named_.tolist() == [False, True]
+    assert not model.predict(FRESH)[KINDS == 1, 0].any()
+
+
 def test_completes_the_tags_of_a_sparing_user():
     applied = TRUTH & (np.random.default_rng(0).random(TRUTH.shape) < 0.25)
     labels = np.column_stack([applied, np.ones(1200)])

@@ -17,6 +17,8 @@ LEAST_COMPLETE = 0.6
 
 _UNTRIED = 1.3
 """Log-odds taken off a name without examples, which may also fit its look-alikes."""
+_ALIKE = 1.4
+"""Standard deviations by which photos like a tag's examples stand out in the smooth view."""
 _MOST_PHOTOS = 4000
 
 
@@ -39,9 +41,7 @@ def calibrate(held_out: HeldOut, habit: float | None) -> Calibration:
     weights = held_out.weights * held_out.judged
     examples = ((labels > 0) * weights).sum(axis=1)
     fitting = _name_fits(held_out, (labels > 0) * weights)
-    # `Daisy` on three dogs is no flower, however few three examples are.
-    best = np.max(held_out.views[:, NAME], axis=1, where=labels > 0, initial=-np.inf)
-    named = fitting & held_out.visible & ((examples == 0) | (best + held_out.means[:, NAME] > 0))
+    named = fitting & held_out.visible & ((examples == 0) | _name_is_meant(held_out))
     floor = np.where(named, 0.02, np.clip(0.9 * (habit or USUAL_COMPLETENESS), LEAST_COMPLETE, 0.9))
     share = (examples + 0.1) / (weights.sum(axis=1) + 10)
     prior = _prior(held_out, fitting, named, share, habit)
@@ -80,6 +80,19 @@ def _incidental(held_out: HeldOut, belief: Belief) -> Floats:
     common = expit(odds + belief.mean[:, [3]]).sum(axis=1) / max(1, odds.shape[1])
     known = held_out.evidence / (held_out.evidence + 30)
     return np.asarray(known * np.clip(0.8 * np.log(common / 0.01 + 1e-9), 0, 2))
+
+
+def _name_is_meant(held_out: HeldOut) -> Mask:
+    """Whether a name describes some example, and the photos that it describes better are alike.
+
+    `Daisy` on three dogs is no flower, however few three examples are.
+    """
+    views, has = held_out.views, held_out.labels > 0
+    best = np.max(views[:, NAME], axis=1, where=has, initial=-np.inf)
+    favourites = views[:, NAME] > best[:, None]
+    count = favourites.sum(axis=1)
+    alike = (views[:, SMOOTH] * favourites).sum(axis=1) >= _ALIKE * count
+    return np.asarray((best + held_out.means[:, NAME] > 0) & (alike | (count <= has.sum(axis=1))))
 
 
 def _name_fits(held_out: HeldOut, examples: Floats) -> Mask:
