@@ -159,12 +159,12 @@ def test_refuses_a_tag_that_no_file_could_hold(review, tag):
 
 
 def test_thumbnails_and_exports(review, tmp_path):
-    (dog,) = ids(review, "new/dog-20")
+    (dog,) = ids(review, "new/dog-24")
     assert Image.open(io.BytesIO(review.thumbnail(dog))).size == (128, 128)
     review.decide([dog], "Walk", "accepted")
     review.export(tmp_path / "all.jsonl")
     rows = {
         r["path"]: r for r in map(json.loads, (tmp_path / "all.jsonl").read_text().splitlines())
     }
-    assert rows["new/dog-20.jpg"]["tags"] == ["Walk"]
-    assert "Animals|Dog" in [each["tag"] for each in rows["new/dog-20.jpg"]["suggestions"]]
+    assert rows["new/dog-24.jpg"]["tags"] == ["Walk"]
+    assert "Animals|Dog" in [each["tag"] for each in rows["new/dog-24.jpg"]["suggestions"]]

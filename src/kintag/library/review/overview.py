@@ -10,7 +10,7 @@ from kintag.library.review.desk import Desk
 from kintag.library.review.results import Doubt, Page, TagOverview
 from kintag.library.suggest import implications, probability
 
-_WRONG = -3.0
+_WRONG = -2.0
 """The log-odds, with its own tags held out, below which a photo seems not to show a tag."""
 _LEAST_RECALL = 0.5
 

@@ -33,9 +33,8 @@ class Ranking:
         odds = self._learned if rows is None else self._learned[rows]
         if not self._answers:
             return odds
-        fit = self._fit
-        corrections = self._catalog.products(fit.direction, rows)
-        return np.asarray(fit.prior.trust * odds + corrections + fit.offset, np.float32)
+        direction, slope, offset = self._fit.line
+        return slope * odds + self._catalog.products(direction, rows) + offset
 
     @cached_property
     def all_odds(self) -> Floats:
@@ -49,9 +48,7 @@ class Ranking:
             return set()
         rows, _, confident = self._catalog.knowledge.by_tag.run(self._column)
         rows = rows[confident]
-        # Less trust flattens all scores, which by itself is no reason for doubt.
-        least = self._fit.prior.trust * logit(LEAST_CHANCE)
-        return set(rows[self.odds(rows) < least].tolist())
+        return set(rows[self.odds(rows) < logit(LEAST_CHANCE)].tolist())
 
     def most_telling(self, among: Mask, count: int) -> Integers:
         """The rows of the photos whose answers would teach the tag most, the best first."""
@@ -62,8 +59,7 @@ class Ranking:
             ranks = np.unique(np.geomspace(_FIRST_RANK, len(ranked), _POOL).astype(int) - 1)
             weights = np.sqrt(np.gradient(ranks))
         ranked = ranked[ranks]
-        odds = self.all_odds[ranked] * (1 if self._answers else self._fit.prior.trust)
-        embeddings = self._catalog.vectors(ranked)
+        embeddings, odds = self._catalog.vectors(ranked), self._learned[ranked]
         return ranked[most_telling(self._fit, embeddings, odds, weights, count)]
 
     @cached_property
