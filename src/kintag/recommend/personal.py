@@ -30,12 +30,12 @@ class Personal(Recommender):
 
 @dataclass(kw_only=True)
 class Hybrid(Personal, Global):
-    """A blend of the two, in which a user's own part counts for half after `trust` photos.
+    """A blend of the two, in which a user's n photos weigh n / (n + `trust`).
 
-    It counts only as far as the user has used the given tags before.
+    They count only as far as the user has used the given tags before.
     """
 
-    trust: float = 3.0
+    trust: float = 0.5
 
     def _learn(self, history: History, progress: Progress) -> None:
         Personal._learn(self, history, progress)

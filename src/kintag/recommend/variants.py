@@ -31,11 +31,10 @@ def variant_groups(history: History, names: Floats | None = None) -> Integers:
     photos = np.random.default_rng(0).permutation(len(history))[:_MOST_PHOTOS]
     labels = history.labels[photos][:, history.commonest[:_MOST_TAGS]]
     people = _people(history)
-    groups = history.groups if people is None else people
-    usage = Usage.of(tags[:_MOST_TAGS], labels, groups[photos])
+    usage = Usage.of(tags[:_MOST_TAGS], labels, history.groups[photos])
     links = [
         *(() if names is None else usage.named_alike(names)),
-        *(() if people is None else usage.translated()),
+        *(() if people is None else Usage.of(usage.tags, labels, people[photos]).translated()),
         *usage.spelled_alike(),
         *usage.offered(),
     ]

@@ -30,17 +30,17 @@ class DefaultRecommender(Recommender):
     """
 
     synonyms: bool = False
-    questions: int = 5000
+    questions: int = 3000
 
     def _learn(self, history: History, progress: Progress) -> None:
-        pixels, rehearsal = fit_pixels(history) or (None, None)
-        places = np.full(len(self.vocabulary_), -1, np.int32)
+        pixels = rehearsal = None
         looks: Floats = np.full((len(history), 1), np.nan, np.float32)
-        if pixels is not None and history.embeddings is not None:
-            places[pixels.columns] = np.arange(len(pixels.columns))
+        if history.embeddings is not None and (fitted := fit_pixels(history, history.embeddings)):
+            pixels, rehearsal = fitted
             looks = pixels.looks(history.embeddings)
-        self.evidence_ = Evidence(Voters.of(history, looks), self.commonest_, pixels, places)
-        self.variants_ = variant_groups(history, pixels.names if pixels else None)
+        self.evidence_ = Evidence.of(Voters.of(history, looks), self.commonest_, pixels)
+        names = pixels.names.vectors if pixels and pixels.names else None
+        self.variants_ = variant_groups(history, names)
         self.words_ = Words.of(history)
         examples = list(practise(history, self.evidence_, rehearsal, self.questions, progress))
         self.ranker_: Ranker | None = None
@@ -85,5 +85,4 @@ class DefaultRecommender(Recommender):
             )
         if not seen(vector):
             return None, None
-        sight = pixels.sight(pixels.learned(vector), pixels.matches(vector))
-        return pixels.looks(vector[None])[0], sight
+        return pixels.looks(vector[None])[0], pixels.see(vector)

@@ -14,6 +14,9 @@ CANDIDATES = 60
 
 _COMMON_CANDIDATES = 10
 _FLOOR = 1e-3
+_UNRELATED_NAMES = 0.85
+# What the pixels and a tag's frequency add to the polls, in the first guess.
+_PIXEL_WEIGHT, _FREQUENCY_WEIGHT = 0.5, 0.05
 
 
 class Candidates(NamedTuple):
@@ -32,9 +35,17 @@ class Evidence:
 
     voters: Voters
     commonest: Integers
+    ranks: Integers
+    """Each tag's place among the `commonest`, which is also its place in a `Sight`."""
     pixels: Pixels | None
-    pixel_places: Integers
-    """Each tag's place among those that `pixels` knows, or -1."""
+    blind: Sight
+    """What stands in for the sight of a photo without an embedding."""
+
+    @classmethod
+    def of(cls, voters: Voters, commonest: Integers, pixels: Pixels | None) -> "Evidence":
+        """Put the sources together."""
+        blind = pixels.blind() if pixels else Sight(np.zeros(0), np.zeros((0, 0)))
+        return cls(voters, commonest, np.argsort(commonest), pixels, blind)
 
     def candidates(
         self,
@@ -46,62 +57,44 @@ class Evidence:
     ) -> Candidates:
         """Up to `count` of the `wanted` tags, with their features."""
         votes = self.voters.vote(photo, absent)
-        others = [first_wanted(self.commonest, wanted, _COMMON_CANDIDATES)]
-        if sight is not None and self.pixels is not None:
-            promise = (sight.learned + sight.guessed) * wanted[self.pixels.columns]
-            others.append(self.pixels.columns[largest(promise, count)])
         polled = _polled(votes) * wanted[votes.columns]
-        voted = np.unique(np.concatenate([votes.columns[largest(polled, 2 * count)], *others]))
-        columns = voted[wanted[voted]]
+        found = [votes.columns[largest(polled, 2 * count)]]
+        found.append(first_wanted(self.commonest, wanted, _COMMON_CANDIDATES))
+        if sight:
+            visible = self.commonest[: len(sight.chances)]
+            found.append(visible[largest(sight.chances * wanted[visible], count)])
+        sight = sight or self.blind
+        columns = np.unique(np.concatenate(found))
+        columns = columns[wanted[columns]]
 
         places = np.full(len(wanted), -1, np.int32)
         places[votes.columns] = np.arange(len(votes.columns))
-        rows = places[columns]
-        seen = self._seen(columns, sight)
         photos, groups = self.voters.counts(columns, absent)
-        guess = _take(polled, rows) + 0.3 * (seen[:, 0].clip(0) + seen[:, 2])
-        guess += 0.05 * photos / len(self.voters.groups) + 1e-5
+        guess = _take(polled, places[columns])
+        guess = guess + _PIXEL_WEIGHT * _take(sight.chances, self.ranks[columns])
+        guess += _FREQUENCY_WEIGHT * photos / len(self.voters.groups) + 1e-5
         best = largest(guess * (photos > 0), min(count, np.count_nonzero(photos)))
+        columns, chances = columns[best], np.minimum(guess[best], 0.95)
+        setting = _setting(votes)
         features = [
-            *_poll_features(votes, rows[best]),
-            *self._pixel_features(columns[best], seen[best], photo.given),
+            *_poll_features(votes, places[columns]),
+            _take(sight.features, self.ranks[columns]),
+            *self._kinship(columns, photo.given),
             np.log(photos[best]),
             np.log(np.maximum(groups[best], 1)),
+            np.broadcast_to(setting, (len(best), len(setting))),
         ]
-        setting = [
-            *np.log(votes.turnout + 1e-6),
-            np.log1p(len(votes.given_turnout)),
-            np.log1p(votes.given_turnout.max(initial=0)),
-            np.log1p(votes.given_turnout.min(initial=1000)),
-            sight is not None,
-        ]
-        table = np.column_stack([*features, np.broadcast_to(setting, (len(best), len(setting)))])
-        chance = np.minimum(guess[best], 0.95)
-        return Candidates(columns[best], np.log(chance / (1 - chance)), table.astype(np.float32))
+        odds = np.log(chances / (1 - chances))
+        return Candidates(columns, odds, np.column_stack(features).astype(np.float32))
 
-    def _seen(self, columns: Integers, sight: Sight | None) -> Floats:
-        """(tags, 3): the parts of `sight`, or 0."""
-        if sight is None:
-            return np.zeros((len(columns), 3))
-        return _take(np.column_stack(sight), self.pixel_places[columns])
-
-    def _pixel_features(self, columns: Integers, seen: Floats, given: Integers) -> list[Floats]:
-        places = self.pixel_places[columns]
-        learned, named, guessed = seen.T
-        kinship = np.zeros((len(columns), 1))
-        if self.pixels is not None and self.pixels.names is not None:
-            known = self.pixel_places[given]
-            if len(known := known[known >= 0]):
-                kinship = _take(self.pixels.names, places) @ self.pixels.names[known].T
-        return [
-            places >= 0,
-            np.arcsinh(learned / 0.01),
-            named,
-            np.log(guessed + 1e-5),
-            np.sqrt(guessed),
-            kinship.max(axis=1),
-            kinship.mean(axis=1),
-        ]
+    def _kinship(self, columns: Integers, given: Integers) -> list[Floats]:
+        """How near each tag's name is to the nearest given one, and to all of them."""
+        if not (self.pixels and self.pixels.names):
+            return []
+        names, ranks = self.pixels.names.vectors, self.ranks[given]
+        cosines = _take(names, self.ranks[columns]) @ names[ranks[ranks < len(names)]].T
+        nearness = (cosines - _UNRELATED_NAMES) * (cosines != 0)
+        return [nearness.max(axis=1, initial=0), nearness.sum(axis=1) / max(len(given), 1)]
 
 
 def _polled(votes: Votes) -> Floats:
@@ -111,6 +104,13 @@ def _polled(votes: Votes) -> Floats:
     polls = len(votes.turnout)
     total = votes.shares @ trust[:polls] + votes.by_given @ trust[polls:]
     return np.asarray(total / (trust.sum() + 0.5))
+
+
+def _setting(votes: Votes) -> Floats:
+    """How much there is to go by, which is the same for all candidates."""
+    given = votes.given_turnout
+    sizes = [len(given), given.max(initial=0), given.min(initial=given.sum())]
+    return np.concatenate([np.log(votes.turnout + 1e-6), np.log1p(sizes)])
 
 
 def _poll_features(votes: Votes, rows: Integers) -> list[Floats]:
@@ -129,7 +129,8 @@ def _poll_features(votes: Votes, rows: Integers) -> list[Floats]:
 
 
 def _take(values: Floats, rows: Integers) -> Floats:
-    """Some rows of `values`, with zeros for -1."""
+    """Some rows of `values`, with zeros for those that it does not have."""
+    there = (rows >= 0) & (rows < len(values))
     taken = np.zeros((len(rows), *values.shape[1:]), values.dtype)
-    taken[rows >= 0] = values[rows[rows >= 0]]
+    taken[there] = values[rows[there]]
     return taken

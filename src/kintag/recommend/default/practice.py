@@ -4,7 +4,7 @@ Each is asked about as a new photo would be: with or without its pixels, user, t
 and from a user or shoot that is new, under way or nearly done.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -17,8 +17,10 @@ from kintag.recommend.history import NOBODY, History
 
 _GIVEN_CHANCES = np.array([8, 20, 36, 16, 8, 5, 4, 3]) / 100
 """How likely 0, 1, 2 or more tags are to be given."""
-_KNOWN = 0.8
-"""How likely each other kind of evidence is to be there."""
+_KNOWN = 0.3, 0.8, 1.0
+"""How likely each other kind of evidence is to be there. Some photos lack nearly all of it."""
+_STAGES = 0.4, 0.2, 0.25, 0.15
+"""How likely its group is to be absent, known until weeks ago, known until now, or known whole."""
 _TURNS_A_PHOTO = 2
 _BLOCK = 256
 
@@ -43,11 +45,12 @@ def practise(
 
 def _sights(
     history: History, evidence: Evidence, rehearsal: Rehearsal | None, rows: Integers
-) -> list[Sight | None]:
+) -> Sequence[Sight | None]:
     if rehearsal is None or evidence.pixels is None or history.embeddings is None:
         return [None] * len(rows)
-    matches = evidence.pixels.matches(history.embeddings[rehearsal.photos[rows]].astype(np.float32))
-    return list(map(evidence.pixels.sight, rehearsal.learned[rows].astype(np.float32), matches))
+    embeddings = history.embeddings[rehearsal.photos[rows]].astype(np.float32)
+    learned = rehearsal.learned[rows].astype(np.float32)
+    return evidence.pixels.rehearse(embeddings, learned, rehearsal.folds[rows])
 
 
 def _ask(
@@ -60,7 +63,7 @@ def _ask(
     voters, ends = evidence.voters, history.labels.indptr
     tags = random.permutation(history.labels.indices[ends[row] : ends[row + 1]]).astype(np.intp)
     given = tags[: min(random.choice(len(_GIVEN_CHANCES), p=_GIVEN_CHANCES), len(tags) - 1)]
-    pixels, user, time, place = random.random(4) < _KNOWN
+    pixels, user, time, place = random.random(4) < random.choice(_KNOWN)
     sight = sight if pixels else None
     nowhere: Floats = np.full(3, np.nan)
     photo = Photo(
@@ -76,6 +79,3 @@ def _ask(
     wanted[given] = False
     candidates = evidence.candidates(photo, sight, wanted, absent=Absent(row, since))
     return candidates, (candidates.columns[:, None] == tags).any(axis=1)
-
-
-_STAGES = 0.4, 0.2, 0.25, 0.15

@@ -7,9 +7,9 @@ from scipy.special import expit
 
 from kintag.arrays import Floats, Mask
 
-_HIDDEN = 48
-_BATCH = 512
-_EPOCHS = 8
+_HIDDEN = 32
+_BATCH = 256
+_EPOCHS = 4
 _RATE = 0.01
 _DECAY = 0.05
 _MOMENTS = 0.9, 0.99

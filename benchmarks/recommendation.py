@@ -1,0 +1,119 @@
+"""The recommenders: how good they are, how soon they answer, and what fitting them takes.
+
+python benchmarks/recommendation.py quality mirflickr/photos.jsonl labels/div400.jsonl
+python benchmarks/recommendation.py latency 150000
+python benchmarks/recommendation.py fit 2000000 sum+ default
+
+The last two run on synthetic photos: 150,000 have about 100,000 distinct tags, 2 million a million.
+"""
+
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import synthetic
+
+from kintag.collection.read import read_collection
+from kintag.collection.table import Collection
+from kintag.evaluate.recommendation.choices import Signal
+from kintag.evaluate.recommendation.run import evaluate_recommendation
+from kintag.evaluate.recommendation.task import Protocol
+from kintag.recommend import History
+from kintag.recommend.models import MODELS, make_recommender
+
+OURS = ["default", "default-synonyms"]
+BASELINES = ["popular", "vote", "sum", "vote+", "sum+", "global"]
+WIDTH = 768
+
+
+def rows(title, collection, models, seeds=1, **choices):
+    """The models' measures, averaged over the seeds' splits and given tags."""
+    runs = [
+        evaluate_recommendation(
+            collection, models, protocol=Protocol(seed=seed, **choices), quality="fast"
+        ).results
+        for seed in range(seeds)
+    ]
+    print(title)
+    for model in models:
+        means = {m: np.mean([run[model][m].value for run in runs]) for m in runs[0][model]}
+        print(
+            f"  {model:17}", *(f"{m} {100 * mean:4.1f} " for m, mean in means.items()), flush=True
+        )
+
+
+def quality(mirflickr, div400):
+    mirflickr, div400 = (read_collection(Path(path)) for path in (mirflickr, div400))
+    rows("MIRFLICKR, with pixels", mirflickr, BASELINES + OURS)
+    rows("MIRFLICKR, tags alone", mirflickr, OURS, without=list(Signal))
+    rows("Div400 by photographer, tags alone", div400, BASELINES + OURS, 3, without=list(Signal))
+    rows("Div400 by photographer, with time and place", div400, OURS, 3)
+    for split in ("time", "date"):
+        rows(f"Div400 by {split}", div400, ["sum", "personal", "hybrid", *OURS], split=split)
+    rows("Div400 at random", div400, ["sum"], split="random")
+
+
+def latency(photos, *models):
+    """Each question has up to 5 tags, everything else known, and every other time a letter typed."""
+    random = np.random.default_rng(0)
+    table = synthetic.table(int(photos) + 2000)
+    asked = random.permutation(len(table)) < 2000
+
+    def vectors(count):
+        drawn = random.standard_normal((count, WIDTH), np.float32) / np.sqrt(np.arange(WIDTH) + 9)
+        return (drawn / np.linalg.norm(drawn, axis=1, keepdims=True)).astype(np.float16)
+
+    embeddings = np.concatenate([vectors(10_000) for _ in range(0, int(photos), 10_000)])
+    history = History.of(
+        Collection(table.filter(~asked)),
+        embeddings[: int(photos)],
+        names=lambda tags: vectors(len(tags)),
+    )
+    print(f"{len(history):,} synthetic photos, {len(history.vocabulary):,} tags")
+    questions = [
+        (
+            row["tags"][: number % 6],
+            {name: row[name] for name in ("user", "taken", "lat", "lon")}
+            | {"embedding": vectors(1)[0], "prefix": row["tags"][-1][: number // 6 % 2]},
+        )
+        for number, row in enumerate(table.filter(asked).iter_rows(named=True))
+    ]
+    for name in models or MODELS:
+        model, times = make_recommender(name).fit(history), []
+        for given, known in questions:
+            start = time.perf_counter(), time.process_time()
+            model.recommend(given, **known)
+            times.append((time.perf_counter() - start[0], time.process_time() - start[1]))
+        (median, _), (p95, cpu) = 1000 * np.percentile(times, [50, 95], axis=0)
+        print(
+            f"  {name:17} median {median:.2f} ms, 95th percentile {p95:.2f} ms ({cpu:.2f} of CPU)"
+        )
+
+
+def fit(photos, *models):
+    """Each model in a process of its own, so that the peak memory is its own."""
+    with tempfile.TemporaryDirectory() as folder:
+        table = Path(folder) / "photos.parquet"
+        subprocess.run([sys.executable, synthetic.__file__, photos, table], check=True)
+        for name in models or ["sum+", "vote+", "hybrid", "default"]:
+            subprocess.run([sys.executable, __file__, "fit_table", table, name], check=True)
+
+
+def fit_table(table, name):
+    """Reading the table is part of the time."""
+    start = time.perf_counter()
+    history = History.of(read_collection(Path(table)))
+    make_recommender(name).fit(history)
+    seconds, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF)
+    print(
+        f"{name:8} {len(history):,} photos, {len(history.vocabulary):,} tags: {seconds:.1f} s "
+        f"({time.process_time():.1f} of CPU), peak {usage.ru_maxrss / 2**20:.2f} GB"
+    )
+
+
+if __name__ == "__main__":
+    {job.__name__: job for job in (quality, latency, fit, fit_table)}[sys.argv[1]](*sys.argv[2:])
