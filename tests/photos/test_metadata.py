@@ -160,7 +160,9 @@ def test_tags_written_to_all_three_fields_read_back_unchanged(sidecar, paths):
     ],
 )  # fmt: skip
 def test_machine_tags_are_set_apart(sidecar, fields, machine_tags):
-    assert sidecar(packet(*fields, bag(FLAT, "Dog"))) == Metadata(("Dog",), tuple(machine_tags))
+    marked = tuple(machine_tags) if "Unreviewed" in fields[-1] else ()
+    expected = Metadata(("Dog",), tuple(machine_tags), unreviewed=marked)
+    assert sidecar(packet(*fields, bag(FLAT, "Dog"))) == expected
 
 
 def test_a_users_tag_survives_a_machine_tag_with_the_same_leaf(sidecar):

@@ -251,13 +251,13 @@ class Index:
             ) from error
 
 
-def _json(value: object) -> str:
-    def plain(part: Metadata | datetime) -> object:
-        if isinstance(part, datetime):
-            return part.isoformat()
-        return {name: said for name, said in vars(part).items() if said not in (None, ())}
+def _plain(part: Metadata | datetime) -> object:
+    if isinstance(part, datetime):
+        return part.isoformat()
+    return {name: said for name, said in vars(part).items() if said not in (None, ())}
 
-    return json.dumps(value, default=plain, separators=(",", ":"))
+
+_json = json.JSONEncoder(default=_plain, separators=(",", ":")).encode
 
 
 def _metadata(said: dict[str, Any]) -> Metadata:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from kintag.errors import UnreadableFileError
 from kintag.photos import xmp
@@ -14,6 +15,7 @@ from kintag.tags.spelling import key, tidy
 from kintag.tags.tag_list import MAX_TAG_LENGTH
 
 MAX_TAGS = 5000
+_REMEMBERED = 1 << 15
 
 # Stands for a slash inside a keyword, in the fields where a slash separates levels.
 LOOK_ALIKE_SLASH = "∕"
@@ -43,17 +45,18 @@ def read_tags(
     """
 
     def field(name: str) -> list[str]:
-        return _within_limits(properties.texts(name), damage)
+        return _within_limits(properties.texts(name), damage) if properties.has(name) else []
 
     flat = field(xmp.DC + "subject")
     lightroom = field(xmp.LIGHTROOM + "hierarchicalSubject")
     piped = lightroom + field(xmp.MEDIAPRO + "CatalogSets")
-    with noting(damage):
-        piped += _within_limits(_categories(properties.texts(xmp.ACDSEE + "categories")), damage)
+    if categories := properties.texts(xmp.ACDSEE + "categories"):
+        with noting(damage):
+            piped += _within_limits(_categories(categories), damage)
     digikam = _split_at_slashes(field(xmp.DIGIKAM + "TagsList"), piped, flat)
     microsoft = _split_at_slashes(field(xmp.MICROSOFT + "LastKeywordXMP"), piped + digikam, flat)
     keywords = piped + digikam + flat + microsoft
-    for words in older_fields:
+    for words in filter(any, older_fields):
         keywords += without_twins(_within_limits(words, damage), keywords)
     keywords = _within_limits(distinct(keywords), damage)
     return _sort_out(keywords, lightroom or digikam, field(xmp.KINTAG + "Unreviewed"))
@@ -61,10 +64,9 @@ def read_tags(
 
 def distinct(tags: Iterable[str]) -> tuple[str, ...]:
     """The tags in the order of their keys, each in the spelling that came first."""
-    spellings: dict[str, str] = {}
-    for tag in tags:
-        spellings.setdefault(key(tag), tag)
-    return tuple(spellings[tag_key] for tag_key in sorted(spellings))
+    tags = list(tags)[::-1]
+    spellings = dict(zip(map(key, tags), tags, strict=True))
+    return tuple(map(spellings.__getitem__, sorted(spellings)))
 
 
 def explained_by(tags: Iterable[str]) -> set[str]:
@@ -79,7 +81,14 @@ def _within_limits(words: Sequence[str], damage: list[str]) -> list[str]:
     short = [word for word in words if len(word) <= MAX_TAG_LENGTH]
     if len(short) < len(words):
         damage.append(f"a keyword over the limit of {MAX_TAG_LENGTH:,} characters was left out")
-    return [tag for word in short if (tag := tidy(word.replace("\0", "")))]
+    return [tag for word in short if (tag := as_tag(word))]
+
+
+# A library has few keywords, in many fields of many files.
+@lru_cache(_REMEMBERED)
+def as_tag(word: str) -> str:
+    """A keyword as a tidy tag."""
+    return tidy(word.replace("\0", ""))
 
 
 def _sort_out(
@@ -129,6 +138,7 @@ def _categories(documents: Iterable[str]) -> list[str]:
     ]
 
 
+@lru_cache(_REMEMBERED)
 def slashed(tag: str) -> str:
     """What a tag shares with every way of writing it in a field of slashes."""
     return tidy(key(tag).translate(_TO_SLASH).replace("/", SEPARATOR))

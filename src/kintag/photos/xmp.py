@@ -1,9 +1,8 @@
 """XMP packets: parsing them safely and finding properties by namespace address."""
 
 import codecs
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 
 from lxml import etree
 
@@ -25,6 +24,8 @@ EXIF = "{http://ns.adobe.com/exif/1.0/}"
 TIFF = "{http://ns.adobe.com/tiff/1.0/}"
 PHOTOSHOP = "{http://ns.adobe.com/photoshop/1.0/}"
 IPTC = "{http://iptc.org/std/Iptc4xmpExt/2008-02-29/}"
+
+_ITEM = RDF + "li"
 
 # The limit of libxml2, which enforces it.
 MAX_DEPTH = 256
@@ -64,6 +65,12 @@ def spellings(name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys((name, name.replace("/}", "}"))))
 
 
+@lru_cache(1 << 12)
+def _usual(name: str) -> str:
+    """What the `spellings` of a name share."""
+    return name.replace("/}", "}")
+
+
 class Properties:
     """The top-level properties of some packets, by `{namespace}name`.
 
@@ -71,24 +78,27 @@ class Properties:
     """
 
     def __init__(self, packets: Iterable[Element]) -> None:
-        self._values: dict[object, list[Element | str]] = defaultdict(list)
+        self._values: dict[str, list[Element | str]] = {}
         for packet in packets:
             for description in packet.iterchildren(etree.Element):
                 for name, value in description.items():
-                    self._values[name].append(value)
+                    self._values.setdefault(_usual(name), []).append(value)
                 for child in description.iterchildren(etree.Element):
-                    self._values[child.tag].append(child)
+                    self._values.setdefault(_usual(str(child.tag)), []).append(child)
 
-    def _find(self, name: str) -> list[Element | str]:
-        return [value for spelling in spellings(name) for value in self._values.get(spelling, ())]
+    def _find(self, name: str) -> Sequence[Element | str]:
+        return self._values.get(_usual(name), ())
 
     def has(self, name: str) -> bool:
         """Whether the property is there, be it empty."""
-        return bool(self._find(name))
+        return _usual(name) in self._values
 
     def texts(self, name: str) -> list[str]:
         """The items of a Bag, Seq or Alt, or the one value of a simple property."""
-        return [text for value in self._find(name) for text in _texts(value)]
+        texts = []
+        for value in self._find(name):
+            texts += _texts(value)
+        return texts
 
     def structures(self, name: str, member: str) -> Iterator[Element]:
         """The structures anywhere inside the property `name` that have a `member`."""
@@ -107,11 +117,8 @@ def member_texts(structure: Element, member: str) -> list[str]:
 
 def _texts(value: Element | str) -> list[str]:
     if isinstance(value, str):
-        texts = [value]
-    else:
-        items = list(value.iter(RDF + "li")) or [value]
-        texts = [item_text(item) for item in items]
-    return [text for text in texts if text.strip()]
+        return [value] if value.strip() else []
+    return list(filter(str.strip, map(item_text, list(value.iter(_ITEM)) or [value])))
 
 
 def item_text(item: Element) -> str:

@@ -21,7 +21,8 @@ def recover(root: Path, index: Index) -> None:
     photos = {revision.photo for revision in revisions}
     entries = [entry for entry in index.entries().values() if entry.id in photos]
     records = {record.entry.id: record for record in load(index, entries)}
-    made, dropped = [], []
+    made: list[Revision] = []
+    dropped: list[Revision] = []
     for revision in revisions:
         path = resolved(root / (revision.path or ""))
         # If another program has changed the file since, it may hold the write. The scan reads it.

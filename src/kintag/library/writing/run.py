@@ -19,7 +19,7 @@ from kintag.photos.writing.edit import without
 from kintag.photos.writing.exiftool import Exiftool
 from kintag.progress import Progress
 
-_PHOTOS_AT_ONCE = 500
+_PHOTOS_AT_ONCE = 1000
 _BYTES_AT_ONCE = 64 << 20
 
 Job = tuple[Target, Callable[[Editor], Step]]

@@ -10,6 +10,7 @@ from lxml import etree
 from kintag.photos import xmp
 from kintag.photos.keywords import (
     LOOK_ALIKE_SLASH,
+    as_tag,
     category_path,
     parse_categories,
     slashed,
@@ -33,14 +34,14 @@ def keys(tags: Iterable[str]) -> set[str]:
 
 def without(tags: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
     """The `tags` that are not among the `others`, in any spelling."""
-    left_out = keys(others)
-    return tuple(tag for tag in tags if key(tag) not in left_out)
+    left_out = keys(others) if tags and others else None
+    return tuple([tag for tag in tags if key(tag) not in left_out] if left_out else tags)
 
 
 def among(tags: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
     """The `tags` that are among the `others`, in any spelling."""
-    wanted = keys(others)
-    return tuple(tag for tag in tags if key(tag) in wanted)
+    wanted = keys(others) if tags and others else None
+    return tuple([tag for tag in tags if key(tag) in wanted]) if wanted else ()
 
 
 @dataclass(frozen=True)
@@ -91,16 +92,16 @@ class _Field(NamedTuple):
 
 @lru_cache(1 << 14)
 def _plain(item: str) -> str:
-    return key(tidy(item))
+    return key(as_tag(item))
 
 
+@lru_cache(1 << 14)
 def _with_slashes(tag: str) -> str:
     return "/".join(levels(tag.replace("/", LOOK_ALIKE_SLASH)))
 
 
-@lru_cache(1 << 14)
 def _slashed(item: str) -> str:
-    return slashed(tidy(item))
+    return slashed(as_tag(item))
 
 
 _SUBJECT = _Field(xmp.DC + "subject", "Bag", leaf, _plain)
@@ -121,7 +122,7 @@ class Keywords:
         self._edit, self._before = edit, before
         self._kept = without((*edit.add, *before.tags, *before.machine_tags), edit.remove)
         # The levels of a path lie among the flat words, and would be tags once the path is gone.
-        self._dropped = without(_with_levels(edit.remove), _with_levels(self._kept))
+        self._dropped = edit.remove and without(_with_levels(edit.remove), _with_levels(self._kept))
 
     def apply(self, packet: Packet) -> None:
         """Change the three main fields, the mark, and any other keyword field that is there."""
@@ -152,8 +153,9 @@ class Keywords:
             without(edit.add, after.tags + after.machine_tags)
             + among(edit.remove, after.tags + after.unreviewed)
             + without(after.tags, before.tags + edit.add + before.machine_tags)
-            + without(before.tags, (*_with_levels(after.tags + after.machine_tags), *edit.remove))
         )
+        if lost := without(before.tags, after.tags + edit.remove):
+            wrong += without(lost, _with_levels(after.tags + after.machine_tags))
         if wrong:
             raise UnwritableFileError(f"the tag {wrong[0]} would not read back as it was written")
         if after.damage not in (None, before.damage):
@@ -197,13 +199,13 @@ def intact(tags: Iterable[str], properties: xmp.Properties, flat: bool = True) -
     along with the last keyword. Unless `flat`, `dc:subject` has no say.
     """
     present = [field for field in _MAIN_FIELDS if properties.has(field.name)]
-    tags = tuple(tags) if present and present != [_TAGS_LIST] else ()
+    tags = tags if present and present != [_TAGS_LIST] else ()
     for field in present:
         if field is _SUBJECT and not flat and _HIERARCHY in present:
             continue
         there = set(map(field.compare, properties.texts(field.name)))
-        tags = tuple(tag for tag in tags if field.compare(field.spell(tag)) in there)
-    return tags
+        tags = [tag for tag in tags if field.compare(field.spell(tag)) in there]
+    return tuple(tags)
 
 
 def _with_levels(tags: Iterable[str]) -> list[str]:

@@ -10,7 +10,7 @@ from kintag.photos.formats import RAW_SUFFIXES, Format, identify, suffix_of
 from kintag.photos.metadata import Fields, Metadata
 from kintag.photos.span import Span
 from kintag.photos.writing.edit import KEYWORD_FIELDS, Edit, Edited, Keywords, Reading
-from kintag.photos.writing.exiftool import Exiftool
+from kintag.photos.writing.exiftool import Assignment, Exiftool
 from kintag.photos.writing.packet import EMPTY, Packet
 from kintag.photos.writing.refusal import UnwritableFileError
 
@@ -59,7 +59,7 @@ def edit_image(data: bytes, name: str, edit: Edit, before: Metadata, tool: Exift
         new = _PADDING.sub(b"\n", new)
 
     source = data.replace(EXTENDED_XMP, _DISGUISE) if kind == "JPEG" and others else data
-    result = tool.rewrite(source, _SUFFIXES.get(kind, ".dng"), new, values)
+    result = tool.rewrite(source, _SUFFIXES.get(kind, ".dng"), [("XMP", new), *values])
     result = result if source is data else result.replace(_DISGUISE, EXTENDED_XMP)
 
     written = Blocks(Span.of(result))
@@ -79,7 +79,7 @@ def _content(packet: bytes) -> bytes:
     return re.sub(rb"<\?xpacket begin.*?\?>", b"", packet.partition(b"<?xpacket end")[0]).strip()
 
 
-def _iptc_values(keywords: Keywords, records: iptc.Iptc) -> Iterator[bytes]:
+def _iptc_values(keywords: Keywords, records: iptc.Iptc) -> Iterator[Assignment]:
     stored, words = records.values(iptc.KEYWORDS), records.texts(iptc.KEYWORDS)
     if not stored or len(stored) != len(words):
         return
@@ -88,17 +88,17 @@ def _iptc_values(keywords: Keywords, records: iptc.Iptc) -> Iterator[bytes]:
         return
     for value, goes in zip(stored, going, strict=True):
         if goes:
-            yield b"-IPTC:Keywords-=" + value
+            yield "IPTC:Keywords-", value
     encoding = _iptc_encoding(records)
     if not records.marked_utf_8 and records.all_text().isascii() and not "".join(added).isascii():
-        yield b"-IPTC:CodedCharacterSet=UTF8"
+        yield "IPTC:CodedCharacterSet", b"UTF8"
     for word in added:
         # A word that the records' encoding cannot hold stands in the XMP alone.
         with suppress(UnicodeEncodeError):
             whole_letters = word.encode(encoding)[:_IPTC_BYTES].decode(encoding, "ignore")
-            yield b"-IPTC:Keywords+=" + whole_letters.encode(encoding)
+            yield "IPTC:Keywords+", whole_letters.encode(encoding)
     # A digest that no longer matched would tell Adobe's programs to prefer IPTC to XMP.
-    yield from (b"-Photoshop:IPTCDigest-=old", b"-Photoshop:IPTCDigest=new")
+    yield from (("Photoshop:IPTCDigest-", b"old"), ("Photoshop:IPTCDigest", b"new"))
 
 
 def _iptc_encoding(records: iptc.Iptc) -> str:
@@ -110,7 +110,7 @@ def _iptc_encoding(records: iptc.Iptc) -> str:
     )
 
 
-def _windows_values(keywords: Keywords, fields: Fields) -> Iterator[bytes]:
+def _windows_values(keywords: Keywords, fields: Fields) -> Iterator[Assignment]:
     words = [word for word in fields.windows_keywords() if word.strip()]
     going, added = keywords.older_field(words)
     if words and (any(going) or added):
@@ -118,4 +118,4 @@ def _windows_values(keywords: Keywords, fields: Fields) -> Iterator[bytes]:
         # A semicolon would part a word in two.
         listed = [*kept, *(word for word in added if ";" not in word)]
         if listed != words:
-            yield b"-IFD0:XPKeywords=" + ";".join(listed).encode()
+            yield "IFD0:XPKeywords", ";".join(listed).encode()

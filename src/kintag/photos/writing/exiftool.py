@@ -18,7 +18,9 @@ while data := os.read(0, 65536):
     os.write(1, data)
 os.write(1, b"\\n-stay_open\\nFalse\\n")
 """
-_ESCAPES = {b"\\": b"\\\\", b"\n": b"\\n", b"\r": b"\\r"}
+
+Assignment = tuple[str, bytes]
+"""A field and its new value. After a list's name, `+` adds the value and `-` removes it."""
 
 
 def find_exiftool() -> str:
@@ -39,24 +41,27 @@ class Exiftool:
         self._scratch = scratch
         self._processes: list[subprocess.Popen[bytes]] = []
 
-    def rewrite(self, image: bytes, suffix: str, packet: bytes, values: Sequence[bytes]) -> bytes:
-        """`image` with `packet` as its XMP, and with assignments such as `-XPKeywords=a;b`."""
+    def rewrite(self, image: bytes, suffix: str, assignments: Sequence[Assignment]) -> bytes:
+        """`image`, whose format has this `suffix`, with the `assignments` made."""
         if not self._processes:
             self._start()
-        source, result = self._scratch / f"before{suffix}", self._scratch / f"after{suffix}"
+        copy = self._scratch / f"image{suffix}"
         try:
-            source.write_bytes(image)
-            (self._scratch / "packet.xmp").write_bytes(packet)
+            copy.write_bytes(image)
             # With one character set on both sides, the bytes of IPTC values pass unchanged.
-            options = [b"-charset", b"iptc=UTF8", b"-XMP<=packet.xmp", *values]
-            said = self._execute([*options, b"-o", result.name.encode(), source.name.encode()])
-            error = re.search(r"^Error: (?:\[minor] )?(.*?)(?: - before\.\w+)?\s*$", said, re.M)
-            if error or not result.exists():
-                raise UnwritableFileError(f"exiftool says: {error[1] if error else said.strip()}")
-            return result.read_bytes()
+            arguments = ["-charset", "iptc=UTF8", "-overwrite_original"]
+            for number, (field, value) in enumerate(assignments):
+                # In a file of its own, no value can be taken for an option or an expression.
+                (self._scratch / f"value{number}").write_bytes(value)
+                arguments.append(f"-{field}<=value{number}" if value else f"-{field}=")
+            said = self._execute([*arguments, copy.name])
+            if "1 image files updated" not in said:
+                error = re.search(r"^Error: (?:\[minor] )?(.*?)(?: - image\.\w+)?\s*$", said, re.M)
+                cause = error[1] if error else " ".join(said.split())
+                raise UnwritableFileError(f"exiftool says: {cause}")
+            return copy.read_bytes()
         finally:
-            source.unlink(missing_ok=True)
-            result.unlink(missing_ok=True)
+            copy.unlink(missing_ok=True)
 
     def close(self) -> None:
         """End the process."""
@@ -83,12 +88,12 @@ class Exiftool:
         )
         self._processes = [relay, tool]
 
-    def _execute(self, arguments: Sequence[bytes]) -> str:
+    def _execute(self, arguments: Sequence[str]) -> str:
         relay, tool = self._processes
         assert relay.stdin and tool.stdout
-        said = []
+        said: list[bytes] = []
         with suppress(BrokenPipeError):
-            relay.stdin.write(b"".join(map(_line, [*arguments, b"-execute"])))
+            relay.stdin.write("\n".join([*arguments, "-execute\n"]).encode())
             relay.stdin.flush()
             for line in tool.stdout:
                 if line.strip() == b"{ready}":
@@ -96,10 +101,3 @@ class Exiftool:
                 said.append(line)
         self.close()
         raise UnwritableFileError("exiftool stopped unexpectedly")
-
-
-def _line(argument: bytes) -> bytes:
-    """An argument as a line of an argument file."""
-    if b"\n" in argument or b"\r" in argument:
-        argument = b"#[CSTR]" + re.sub(rb"[\\\n\r]", lambda match: _ESCAPES[match[0]], argument)
-    return argument + b"\n"

@@ -167,7 +167,7 @@ class Packet:
         place = self._places[parent]
         last = next(parent.iterchildren(etree.Element, reversed=True), None)
         outer = self._indent(parent)
-        inner = outer + " " if last is None else self._indent(last)
+        inner = outer + " " if last is None or last not in self._places else self._indent(last)
         text = "".join(f"\n{inner}{line}" for line in lines)
         if place.opened == place.end:
             name = re.split(r"[\s/]", self._text[place.start + 1 : place.end], maxsplit=1)[0]

@@ -1,11 +1,13 @@
 """The content of sidecars, new or edited."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from kintag.photos import exif, xmp
+from kintag.photos.keywords import read_tags
 from kintag.photos.metadata import Metadata, read_fields
-from kintag.photos.span import opened
-from kintag.photos.writing.edit import Edit, Edited, Keywords, read_back
+from kintag.photos.span import opened, summarise
+from kintag.photos.writing.edit import Edit, Edited, Keywords, Reading, intact
 from kintag.photos.writing.packet import EMPTY, Packet
 
 _RATING = xmp.BASIC + "Rating"
@@ -33,6 +35,15 @@ def _edited(packet: Packet, edit: Edit, before: Metadata) -> Edited:
     keywords = Keywords(edit, before)
     keywords.apply(packet)
     data = packet.edited()
-    after = read_back(data, "sidecar.xmp")
-    keywords.check(after.metadata)
-    return Edited(data, after)
+    properties = xmp.Properties([xmp.parse(data)])
+    damage: list[str] = []
+    tags, machine_tags, unreviewed = read_tags(properties, (), damage)
+    after = replace(
+        before,
+        tags=tags,
+        machine_tags=machine_tags,
+        unreviewed=unreviewed,
+        damage=summarise(damage),
+    )
+    keywords.check(after)
+    return Edited(data, Reading(after, intact(tags + unreviewed, properties)))

@@ -4,14 +4,17 @@
 permissions and links, and are left alone if another program has changed them meanwhile.
 """
 
+import ctypes
 import os
 import shutil
-import stat
+import sys
 import time
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from kintag.photos.formats import is_sidecar
@@ -20,8 +23,8 @@ from kintag.photos.writing.difference import common_length
 from kintag.photos.writing.refusal import UnwritableFileError
 
 CHANGED = "another program changed it meanwhile; try again"
-# File systems commit the flushes that wait at the same time together.
-_FLUSHES_AT_ONCE = 16
+_MANY = 16
+"""So many threads wait for the disk at once. From so many files on, the drive is flushed whole."""
 
 
 @dataclass
@@ -33,6 +36,7 @@ class Swap:
     before: bytes | None
     after: bytes | None
     failure: str | None = None
+    drafted: bool = False
     modified_ns: int = 0
     """When the new content was written."""
 
@@ -64,19 +68,18 @@ def check_writable(path: Path, status: os.stat_result | None) -> None:
 
 def swap_all(swaps: Sequence[Swap]) -> None:
     """Make the swaps durably, and give each that cannot be made its `failure`."""
+    folders = {swap.path.parent for swap in swaps}
     try:
-        for swap in swaps:
-            _attempt(_write_draft, swap)
-        with ThreadPoolExecutor(_FLUSHES_AT_ONCE) as pool:
-            shares = (swaps[start::_FLUSHES_AT_ONCE] for start in range(_FLUSHES_AT_ONCE))
-            list(pool.map(_flush_drafts, shares))
-        for swap in swaps:
-            _attempt(_replace, swap)
+        _attempt(_write_draft, swaps)
+        if len(swaps) < _MANY or not _flush_drives(folders):
+            _attempt_at_once(_flush_draft, swaps)
+        _attempt_at_once(_replace, swaps)
     finally:
         for swap in swaps:
-            with suppress(OSError):
-                swap.draft.unlink()
-    for folder in {swap.path.parent for swap in swaps}:
+            if swap.drafted:
+                with suppress(OSError):
+                    swap.draft.unlink()
+    for folder in folders:
         # Windows and some network drives cannot flush a folder.
         with suppress(OSError):
             _flush(folder)
@@ -96,18 +99,29 @@ def overwrite(path: Path, data: bytes) -> None:
         os.fsync(file.fileno())
 
 
-def _attempt(step: Callable[[Swap], None], swap: Swap) -> None:
-    try:
-        if not swap.failure:
-            step(swap)
-    except OSError as error:
-        swap.failure = cause_of(error)
+def _attempt(step: Callable[[Swap], None], swaps: Iterable[Swap]) -> None:
+    for swap in swaps:
+        try:
+            if not swap.failure:
+                step(swap)
+        except OSError as error:
+            swap.failure = cause_of(error)
+
+
+def _attempt_at_once(step: Callable[[Swap], None], swaps: Iterable[Swap]) -> None:
+    # Two swaps of one file go to the same thread, so that the second sees the first's change.
+    shares = defaultdict(list)
+    for swap in swaps:
+        shares[hash(swap.path.name) % _MANY].append(swap)
+    with ThreadPoolExecutor(_MANY) as pool:
+        list(pool.map(partial(_attempt, step), shares.values()))
 
 
 def _write_draft(swap: Swap) -> None:
     if swap.after is None:
         return
     with swap.draft.open("xb") as file:
+        swap.drafted = True
         if swap.before is not None:
             _copy_permissions(swap.path, swap.draft)
         file.write(swap.after)
@@ -125,21 +139,36 @@ def _copy_permissions(path: Path, draft: Path) -> None:
             with suppress(OSError):
                 os.chown(draft, owner, group)
     with suppress(OSError):
+        draft.chmod(status.st_mode)
         shutil.copystat(path, draft)
-    with suppress(OSError):
-        draft.chmod(stat.S_IMODE(status.st_mode))
 
 
-def _flush_drafts(swaps: Sequence[Swap]) -> None:
-    for swap in swaps:
-        if swap.after is not None:
-            _attempt(lambda each: _flush(each.draft, os.O_RDWR), swap)
+def _flush_drives(folders: Iterable[Path]) -> bool:
+    """Flush the whole drives that hold some folders, as only Linux can. Gives whether it did."""
+    if sys.platform != "linux":
+        return False
+
+    def syncfs(descriptor: int) -> None:
+        if ctypes.CDLL(None).syncfs(descriptor):
+            raise OSError
+
+    try:
+        for folder in {folder.stat().st_dev: folder for folder in folders}.values():
+            _flush(folder, how=syncfs)
+    except OSError:
+        return False
+    return True
 
 
-def _flush(path: Path, mode: int = os.O_RDONLY) -> None:
+def _flush_draft(swap: Swap) -> None:
+    if swap.drafted:
+        _flush(swap.draft, os.O_RDWR)
+
+
+def _flush(path: Path, mode: int = os.O_RDONLY, how: Callable[[int], None] = os.fsync) -> None:
     descriptor = os.open(path, mode)
     try:
-        os.fsync(descriptor)
+        how(descriptor)
     finally:
         os.close(descriptor)
 
@@ -151,6 +180,7 @@ def _replace(swap: Swap) -> None:
         swap.path.unlink()
     elif swap.before is None or swap.path.stat().st_nlink == 1:
         swap.draft.replace(swap.path)
+        swap.drafted = False
     else:
         try:
             overwrite(swap.path, swap.after)
