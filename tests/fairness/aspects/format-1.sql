@@ -74,7 +74,7 @@ INSERT INTO "workers" VALUES(2,'b','a30534a53b23547377ddccbd1ac85a8a84c13db43493
 INSERT INTO "workers" VALUES(3,'c','49043acf9056472a214242c2d15f3087c2d024b0d39ee858c60712b2354f3926','{"english": "fluent", "age": null, "sex": null, "occupation": null, "education": null}',NULL);
 INSERT INTO "workers" VALUES(4,'d','762e6ad0dcc69a239e15262882e6a8e08671002b9f355cba6da005e3a8f677ca','{"english": "fluent", "age": null, "sex": null, "occupation": null, "education": null}','honeypot');
 INSERT INTO "workers" VALUES(5,'e','8e063b6da5d6b920624140ed6ef2ab79edea1d7e6eb8b790a10fbe8b79fd034c','{"english": "basic", "age": null, "sex": null, "occupation": null, "education": null}','english');
-CREATE INDEX tasks_by_worker ON tasks (worker);
+CREATE INDEX tasks_by_worker ON tasks (worker, state);
 CREATE INDEX tasks_by_state ON tasks (state, started);
 CREATE INDEX turns_by_photo ON turns (photo, counts);
 CREATE VIEW valid AS

@@ -8,13 +8,17 @@ import pytest
 from PIL import Image
 from studies import make_honeypots, number_of, right
 
+from kintag.web.aspects.app import study_app
+from kintag.web.guard import Token
+from kintag.web.serve import running
+
 
 @pytest.fixture
 def join(site):
     clients = []
 
     def client(worker=None):
-        clients.append(httpx.Client(base_url=site.url, trust_env=False, verify=False))
+        clients.append(httpx.Client(base_url=site.url, trust_env=False))
         if worker:
             body = {"worker": worker, "questionnaire": {"english": "fluent"}}
             clients[-1].post("/api/workers", json=body).raise_for_status()
@@ -91,3 +95,15 @@ def test_a_storage_failure_does_not_tell_workers_where_the_study_is(site, join):
         db.execute("DROP TABLE turns")
     response = worker.post("/api/tasks")
     assert response.status_code == 503 and "photos.study" not in response.text
+
+
+def test_behind_an_https_proxy_the_cookie_is_secure_and_links_keep_their_scheme(site):
+    token, body = Token(), {"worker": "a", "questionnaire": {"english": "fluent"}}
+    headers = {"Host": "tags.example.org", "Origin": "https://tags.example.org"}
+    with (
+        running(study_app(site.study, token, names=["tags.example.org"])) as url,
+        httpx.Client(base_url=url, headers=headers, trust_env=False) as proxy,
+    ):
+        assert "Secure" in proxy.post("/api/workers", json=body).headers["set-cookie"]
+        location = proxy.get("/organiser", params={"token": token.secret}).headers["location"]
+    assert not location.startswith("http:")

@@ -40,7 +40,7 @@ CREATE TABLE tasks (
     ended REAL,
     code TEXT UNIQUE
 );
-CREATE INDEX tasks_by_worker ON tasks (worker);
+CREATE INDEX tasks_by_worker ON tasks (worker, state);
 CREATE INDEX tasks_by_state ON tasks (state, started);
 CREATE TABLE turns (
     task TEXT NOT NULL REFERENCES tasks,

@@ -70,8 +70,8 @@ def _honeypots(db: Connection) -> list[Honeypot]:
 
 def _workers(db: Connection) -> list[WorkerRow]:
     query = """SELECT id, name, blocked,
-            (SELECT count(*) FROM tasks WHERE worker = workers.id AND +state = 'open'),
-            (SELECT count(*) FROM tasks WHERE worker = workers.id AND +state = 'accepted'),
+            (SELECT count(*) FROM tasks WHERE worker = workers.id AND state = 'open'),
+            (SELECT count(*) FROM tasks WHERE worker = workers.id AND state = 'accepted'),
             (SELECT count(*) FROM valid WHERE worker = workers.id)
         FROM workers ORDER BY id DESC"""
     return [
