@@ -15,6 +15,7 @@ TIME: Dataset = (2, 60)
 BY_LINE: Dataset = (2, 80)
 _CHARACTER_SET: Dataset = (1, 90)
 _UTF_8 = b"\x1b%G"
+MAX_DATASETS = 100_000
 
 
 class Iptc:
@@ -22,6 +23,7 @@ class Iptc:
 
     def __init__(self, blocks: Iterable[bytes], damage: list[str]) -> None:
         self._values: dict[Dataset, list[bytes]] = defaultdict(list)
+        self._count = 0
         for block in blocks:
             with noting(damage):
                 self._add(block)
@@ -29,6 +31,9 @@ class Iptc:
     def _add(self, block: bytes) -> None:
         span, offset = Span.of(block), 0
         while block[offset : offset + 1] == b"\x1c":
+            self._count += 1
+            if self._count > MAX_DATASETS:
+                raise UnreadableFileError(f"its IPTC is over the limit of {MAX_DATASETS:,} fields")
             record, number, size = span.unpack(">xBBH", offset)
             offset += 5
             if size & 0x8000:
