@@ -12,9 +12,8 @@ from kintag.photos.formats import PHOTO_SUFFIXES
 from kintag.photos.span import noting
 from kintag.tags.hierarchy import SEPARATOR, join, leaf, levels
 from kintag.tags.spelling import key, tidy
-from kintag.tags.tag_list import MAX_TAG_LENGTH
+from kintag.tags.tag_list import MAX_TAG_LENGTH, MAX_TAGS
 
-MAX_TAGS = 5000
 _REMEMBERED = 1 << 15
 
 # Stands for a slash inside a keyword, in the fields where a slash separates levels.

@@ -1,9 +1,9 @@
 """The names that a file marks as persons."""
 
 from kintag.photos import xmp
-from kintag.photos.keywords import MAX_TAGS, distinct
+from kintag.photos.keywords import distinct
 from kintag.tags.spelling import tidy
-from kintag.tags.tag_list import MAX_TAG_LENGTH
+from kintag.tags.tag_list import MAX_TAG_LENGTH, MAX_TAGS
 
 _MWG = "{http://www.metadataworkinggroup.com/schemas/regions/}"
 _ACDSEE = "{http://ns.acdsee.com/regions/}"
