@@ -1,16 +1,19 @@
 """Make docs/review.jpg: the review page on a library cut from scikit-image's sample photos.
 
-    uv run --with scikit-image docs/review_picture.py
+    uv run --with scikit-image benchmarks/review_picture.py
 
 It needs Chromium, and uses the Inter font if that is installed.
 """
 
+import itertools
+import os
 import random
 import shutil
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
+from keywords import packet
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
@@ -44,37 +47,35 @@ def frame(photo: Image.Image, draw: random.Random) -> Image.Image:
 def make_library(folder: Path) -> Library:
     """Several frames of each photo, of which half are tagged."""
     samples = Path(find_spec("skimage").origin).with_name("data")
-    draw, tags = random.Random(1), {}
+    draw, numbers = random.Random(1), itertools.count(2040)
     folder.mkdir()
-    for name in PHOTOS:
+    for name, tags in PHOTOS.items():
         photo = Image.open(samples / name).convert("RGB")
         for n in range(FRAMES):
-            path = folder / f"IMG_{2040 + len(tags)}.jpg"
+            path = folder / f"IMG_{next(numbers)}.jpg"
             frame(photo, draw).save(path, quality=95)
-            tags[path.name] = PHOTOS[name] if n % 2 else []
-    library = Library(folder, "fast")
-    review = library.review().load()
-    for card in review.photos(limit=len(tags)).items:
-        for tag in tags[card.path]:
-            review.decide([card.id], tag, "accepted")
-    return library
+            if n % 2:
+                path.with_suffix(".xmp").write_text(packet(tags), "utf-8")
+    return Library(folder, "fast")
 
 
 def photograph(link: str, path: Path) -> None:
     """Review a few photos, and take the picture."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        size = {"width": 1320, "height": 880}
+        size = {"width": 1320, "height": 650}
         page = browser.new_page(viewport=size, device_scale_factor=1.5, color_scheme="dark")
         page.goto(f"{link}#/review?tag=Space")
         page.wait_for_selector(".tile")
-        for key in ("a", "a", "a"):
+        for key in [*"aaaa", "ArrowDown", "x", "Home", "ArrowDown"]:
             page.keyboard.press(key)
+        page.evaluate("scrollTo(0, 0)")
         page.wait_for_timeout(3000)
-        page.screenshot(path=path, quality=84)
+        page.screenshot(path=path, quality=88)
 
 
 with tempfile.TemporaryDirectory() as work:
+    os.environ["KINTAG_HOME"] = str(Path(work, "home"))
     library, token = make_library(Path(work, "Pictures")), Token()
     with running(review_app(library, library.review().load(), token)) as url:
-        photograph(token.link(url), Path(__file__).with_name("review.jpg"))
+        photograph(token.link(url), Path(__file__).parents[1] / "docs" / "review.jpg")
