@@ -88,8 +88,8 @@ def test_on_a_phone_a_finger_drags_and_taps(browser, site):
         for kind, points in zip(["Start", "Move", "End"], path, strict=True):
             touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
         expect(box(page, 1)).to_contain_text(b)
-        page.wait_for_timeout(500)  # A tap right after a swipe only stops the page's fling.
         chip(page, d).tap()
+        expect(chip(page, d)).to_have_attribute("aria-pressed", "true")
         box(page, 1).tap()
         page.get_by_role("button", name="Rest on their own").tap()
         assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -21,11 +21,10 @@ export function showDesk(node, { tags, image, submit, skip, partial = false }) {
   const board = new Board(tags, update);
   let busy = false;
 
-  // The second half of a double click would fall on the next photo's button.
   const once = (run) => async (click) => {
-    if (busy || click?.detail > 1) return;
+    if (busy) return;
     busy = true;
-    await run().finally(() => (busy = false));
+    await run(click).finally(() => (busy = false));
   };
   const send = once(async () => {
     if (partial || !board.left.length) return submit.run(board.groups);

@@ -19,6 +19,9 @@ export function enableDragging(board, drop) {
     const chip = down.target.closest(".tag");
     if (chip && down.button === 0 && down.isPrimary) follow(board, chip, down, drop);
   });
+  // Otherwise a quick drag counts as a fling, and the next tap does nothing but stop it.
+  const keep = (event) => event.target.closest(".tag") && event.cancelable && event.preventDefault();
+  board.addEventListener("touchmove", keep, { passive: false });
 }
 
 function follow(board, chip, down, drop) {

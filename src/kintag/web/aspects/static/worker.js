@@ -45,6 +45,8 @@ async function show(standing) {
 function showTurn(turn) {
   const route = `/api/tasks/${turn.task}/${turn.position}`;
   const answer = async (groups) => show(await post(route, { groups }));
+  // The second half of a double click would skip the next photo too.
+  const skip = async (click) => click.detail > 1 || answer(null);
   reveal("task");
   $("position").textContent = `Photo ${turn.position} of ${turn.length}`;
   Object.assign($("done"), { max: turn.length, value: turn.position - 1 });
@@ -52,7 +54,7 @@ function showTurn(turn) {
     tags: turn.tags,
     image: turn.has_image && `${route}/image`,
     submit: { label: "Submit", run: answer },
-    skip: { label: `Skip (${turn.skips_left} left)`, run: () => answer(null), disabled: !turn.skips_left },
+    skip: { label: `Skip (${turn.skips_left} left)`, run: skip, disabled: !turn.skips_left },
   }).focus();
   countDown(Date.now() + 1000 * turn.seconds_left);
 }
