@@ -16,9 +16,8 @@ from scipy import sparse
 from kintag.arrays import Floats, Integers, Mask, Pixels
 from kintag.features.alignment import SIDE, agreement, soft_cells
 from kintag.features.blocks import in_blocks
-from kintag.features.distances import Distances
 from kintag.features.extract import Extraction, extract
-from kintag.features.neighbours import search
+from kintag.features.neighbours import nearest
 from kintag.progress import Progress, silent
 
 _CANDIDATES = 8
@@ -157,13 +156,10 @@ def _join(pictures: _Pictures, progress: Progress) -> tuple[Integers, Integers]:
 
 def _candidates(layouts: Floats, asked: Integers, known: Integers, progress: Progress) -> Integers:
     """Pairs (pairs, 2) of each picture that is `asked` about and the `known` ones most like it."""
-    wanted = layouts[asked]
-    others = None if len(asked) == len(known) else wanted
-    found = search(Distances.among(layouts[known]), others, _CANDIDATES, progress=progress)
-    near = known[found.equal.indices]
-    likeness = np.stack([np.einsum("ij,ij->i", wanted, layouts[rank]) for rank in near.T], axis=1)
-    rows, ranks = np.nonzero(likeness >= _LEAST_LIKENESS)
-    return _distinct(np.stack([asked[rows], near[rows, ranks]], axis=1))
+    queries = None if len(asked) == len(known) else layouts[asked]
+    near, distances = nearest(layouts[known], _CANDIDATES, queries, progress)
+    rows, ranks = np.nonzero(1 - distances**2 / 2 >= _LEAST_LIKENESS)
+    return _distinct(np.stack([asked[rows], known[near[rows, ranks]]], axis=1))
 
 
 def _confirmed(pictures: _Pictures, pairs: Integers, progress: Progress) -> Integers:
