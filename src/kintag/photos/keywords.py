@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 
 from kintag.errors import UnreadableFileError
 from kintag.photos import xmp
@@ -31,6 +33,7 @@ _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)")
 # What applications have put into IPTC, which holds 64 bytes a keyword.
 _IPTC_ENCODINGS = ("utf-8", "ascii", "cp1252", "cp1250", "cp1251", "mac-roman", "cp932", "gbk")
 _NEARLY_FULL_BYTES = 60
+MAX_CATEGORY_CHARACTERS = 1_000_000
 
 SortedTags = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
 
@@ -115,6 +118,10 @@ def _sort_out(
 
 def parse_categories(document: str) -> xmp.Element:
     """The root of ACDSee's XML."""
+    if len(document) > MAX_CATEGORY_CHARACTERS:
+        raise UnreadableFileError(
+            f"its ACDSee categories are over the limit of {MAX_CATEGORY_CHARACTERS:,} characters"
+        )
     try:
         return xmp.parse_xml(_BARE_AMPERSAND.sub("&amp;", document.strip()).encode())
     except UnreadableFileError as error:
@@ -128,13 +135,14 @@ def category_path(category: xmp.Element) -> str:
 
 
 def _categories(documents: Iterable[str]) -> list[str]:
-    """The assigned paths in ACDSee's XML."""
-    return [
-        category_path(category)
+    """The assigned paths in ACDSee's XML, as far as it takes to see that they pass a limit."""
+    paths = (
+        category_path(category)[: MAX_TAG_LENGTH + 1]
         for document in documents
         for category in parse_categories(document).iter("Category")
         if category.get("Assigned") == "1"
-    ]
+    )
+    return list(islice(paths, MAX_TAGS + 1))
 
 
 @lru_cache(_REMEMBERED)
@@ -173,15 +181,16 @@ def without_twins(words: Sequence[str], keywords: Sequence[str]) -> list[str]:
     if not words:
         return []
     twins = {_comparable(twin) for original in originals for twin in _twins(original)}
-    beginnings = "".join("\n" + twin for twin in twins)
-    return [
-        word
-        for word in words
-        if _comparable(word) not in twins
-        and not (
-            len(word.encode()) >= _NEARLY_FULL_BYTES and "\n" + _comparable(word) in beginnings
-        )
-    ]
+    ordered = sorted(twins)
+
+    def is_twin(word: str) -> bool:
+        start = _comparable(word)
+        if len(word.encode()) < _NEARLY_FULL_BYTES:
+            return start in twins
+        place = bisect_left(ordered, start)
+        return place < len(ordered) and ordered[place].startswith(start)
+
+    return [word for word in words if not is_twin(word)]
 
 
 def _comparable(word: str) -> str:
