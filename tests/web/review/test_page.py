@@ -266,3 +266,23 @@ def test_loading_shows_its_progress_its_failure_and_the_files_it_skipped(page, r
         expect(page.locator(".brand")).to_contain_text(MARKUP)
         page.get_by_role("button", name="Show why").click()
         expect(page.get_by_role("dialog")).to_contain_text("broken.jpg: ")
+
+
+def test_keys_move_among_tags_and_learn_again(page, site):
+    visit(page, site, BALL)
+    for keys, title in ((["j"], "Toys › Box"), (["f", "b", "a", "Enter"], "Toys › Ball")):
+        press(page, *keys)
+        expect(page.get_by_role("heading", level=1)).to_have_text(title)
+    settle(page)
+    first = paths(page)[0]
+    press(page, "Enter")
+    expect(page.locator(".reason").first).to_contain_text("Ball")
+    press(page, "1", "Escape")
+    expect(page.locator(".tile").first).to_have_attribute("data-verdict", "accepted")
+    press(page, "r")
+    settle(page)
+    assert first not in paths(page)
+
+    write_sidecar(site.root / "old" / "tent-0.jpg", ["Camping"])
+    press(page, "l")
+    expect(page.get_by_role("link", name="Camping")).to_be_visible()

@@ -52,15 +52,26 @@ function reviewing(tag, tab, signal) {
   const cards = async (range) => {
     const { items, total } = await load({ tag, ...range });
     // While teaching, a score would only sway the answer.
-    return { total, items: items.map((card) => ({ tag, ...card, ...(rounds && { score: null }) })) };
+    return {
+      total,
+      items: items.map((card) => ({ tag, ...card, ...(rounds && { score: null }) })),
+    };
   };
   const grid = new Grid({ load: cards, empty, rounds, signal });
   const names = Object.keys(TABS);
   const place = (name) => ({ view: "review", tag, tab: name });
-  bindKeys(document, { v: () => go(place(names[(names.indexOf(tab) + 1) % names.length])) }, signal);
+  bindKeys(
+    document,
+    { v: () => go(place(names[(names.indexOf(tab) + 1) % names.length])) },
+    signal,
+  );
   const labels = Object.fromEntries(names.map((name) => [name, TABS[name].label]));
   return [
-    heading(tagLabel(tag), facts(tag, signal), tabs(labels, tab, (name) => link(place(name)))),
+    heading(
+      tagLabel(tag),
+      facts(tag, signal),
+      tabs(labels, tab, (name) => link(place(name))),
+    ),
     hint && el("p.note", {}, hint),
     grid.node,
     verdictBar(grid, signal),

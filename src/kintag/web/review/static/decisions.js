@@ -31,7 +31,8 @@ export function decide(ids, tag, verdict) {
       forget(decision);
       throw new Error(`Not saved: ${error.message}`);
     }
-    if (ids.length > 1) notify(describe(decision), { action: { label: "Take back", run: takeBack } });
+    if (ids.length > 1)
+      notify(describe(decision), { action: { label: "Take back", run: takeBack } });
   });
 }
 

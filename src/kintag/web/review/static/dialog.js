@@ -17,6 +17,12 @@ export function openDialog(title, ...content) {
 
 /** The first `items` of a `total` of files. */
 export function fileList(label, { items, total }, row = (text) => text) {
-  const more = total > items.length && el("li.muted", {}, `and ${count(total - items.length, "more file")}`);
-  return el("ul.changes", { "aria-label": label }, items.map((item) => el("li", {}, row(item))), more);
+  const more =
+    total > items.length && el("li.muted", {}, `and ${count(total - items.length, "more file")}`);
+  return el(
+    "ul.changes",
+    { "aria-label": label },
+    items.map((item) => el("li", {}, row(item))),
+    more,
+  );
 }

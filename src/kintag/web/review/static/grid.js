@@ -40,7 +40,11 @@ export class Grid {
     decisions.addEventListener("marked", ({ detail }) => this.#mark(detail), { signal });
     decisions.addEventListener("saved", () => this.rerank(), { signal });
     const like = () => go({ view: "photos", like: this.selection.cursor?.card.id });
-    const keys = { ...this.selection.keys, Enter: () => this.#open(this.selection.cursor), s: like };
+    const keys = {
+      ...this.selection.keys,
+      Enter: () => this.#open(this.selection.cursor),
+      s: like,
+    };
     bindKeys(document, keys, signal);
     this.#extend();
   }

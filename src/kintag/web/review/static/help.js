@@ -30,7 +30,11 @@ const KEYS = {
 
 export function openHelp() {
   const row = ([keys, meaning]) => [
-    el("dt", {}, keys.split(" ").map((key) => [el("kbd", {}, key), " "])),
+    el(
+      "dt",
+      {},
+      keys.split(" ").map((key) => [el("kbd", {}, key), " "]),
+    ),
     el("dd", {}, meaning),
   ];
   const group = ([title, rows]) => [el("h3", {}, title), el("dl.keys", {}, rows.map(row))];

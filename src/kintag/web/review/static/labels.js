@@ -16,7 +16,16 @@ const STANDINGS = {
 export function tagLabel(tag) {
   const levels = tag.split("|");
   const last = levels.pop();
-  return el("span", {}, el("span.parents", {}, levels.map((level) => `${level} › `)), last);
+  return el(
+    "span",
+    {},
+    el(
+      "span.parents",
+      {},
+      levels.map((level) => `${level} › `),
+    ),
+    last,
+  );
 }
 
 export const tagText = (tag) => tag.replaceAll("|", " › ");

@@ -7,7 +7,11 @@ import { number } from "./labels.js";
 
 const POLL_MS = 300;
 const panel = document.getElementById("loading");
-const [title, bar, figures] = [el("h2"), el("progress", { "aria-label": "Progress" }), el("p.muted.figure")];
+const [title, bar, figures] = [
+  el("h2"),
+  el("progress", { "aria-label": "Progress" }),
+  el("p.muted.figure"),
+];
 fill(panel, title, bar, figures);
 
 /** Show the progress until the library has learned. Throws if it could not. */
@@ -28,7 +32,10 @@ export async function whileLoading() {
 function mention(skipped) {
   if (!skipped.total) return;
   const run = () => openDialog("Skipped files", fileList("Skipped files", skipped));
-  notify(`Skipped ${count(skipped.total, "file")}.`, { failure: true, action: { label: "Show why", run } });
+  notify(`Skipped ${count(skipped.total, "file")}.`, {
+    failure: true,
+    action: { label: "Show why", run },
+  });
 }
 
 function draw({ ready, stage, done, total }) {

@@ -106,7 +106,10 @@ async function start() {
     await refreshTags();
   } catch (error) {
     const retry = el("button", { onclick: () => post("/api/learn").then(start) }, "Try again");
-    return fill(main, el("div.empty.stack", {}, el("p", { role: "alert" }, error.message), el("p", {}, retry)));
+    return fill(
+      main,
+      el("div.empty.stack", {}, el("p", { role: "alert" }, error.message), el("p", {}, retry)),
+    );
   }
   drawTopBar();
   bindPageKeys();

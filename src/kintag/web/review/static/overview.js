@@ -15,10 +15,25 @@ const linked = (value, tag, tab) =>
 const COLUMNS = [
   ["Reliability", "How Kintag knows the tag", ".wide-only", (t) => standing(t.standing)],
   ["Photos", "Photos with the tag, or one below it", ".figure", (t) => number(t.examples)],
-  ["Precision", "The estimated share of confident suggestions that are right", ".figure", (t) => share(t.precision)],
-  ["Recall", "The share of its photos found again when their shoot is held out", ".figure.wide-only", (t) => share(t.recall)],
+  [
+    "Precision",
+    "The estimated share of confident suggestions that are right",
+    ".figure",
+    (t) => share(t.precision),
+  ],
+  [
+    "Recall",
+    "The share of its photos found again when their shoot is held out",
+    ".figure.wide-only",
+    (t) => share(t.recall),
+  ],
   ["To review", "Confident suggestions", ".figure", (t) => linked(t.suggested, t.tag)],
-  ["Doubts", "Tagged photos where it looks wrong or missing", ".figure", (t) => linked(t.doubts, t.tag, "doubts")],
+  [
+    "Doubts",
+    "Tagged photos where it looks wrong or missing",
+    ".figure",
+    (t) => linked(t.doubts, t.tag, "doubts"),
+  ],
 ];
 
 export function overview(_, signal) {
@@ -33,7 +48,12 @@ function totals() {
   const all = [...tags.all.values()];
   const sum = (field) => all.reduce((total, each) => total + each[field], 0);
   const card = (value, label, view) =>
-    el(view ? "a.card" : "div.card", { href: view && link({ view }) }, el("strong", {}, number(value)), label);
+    el(
+      view ? "a.card" : "div.card",
+      { href: view && link({ view }) },
+      el("strong", {}, number(value)),
+      label,
+    );
   return el(
     "div.totals",
     {},
@@ -52,7 +72,11 @@ function table() {
 }
 
 function row({ name, depth, overview }) {
-  const label = overview ? el("a", { href: link({ view: "review", tag: overview.tag }) }, name) : name;
-  const cells = COLUMNS.map(([, , classes, cell]) => el(`td${classes}`, {}, overview && cell(overview)));
+  const label = overview
+    ? el("a", { href: link({ view: "review", tag: overview.tag }) }, name)
+    : name;
+  const cells = COLUMNS.map(([, , classes, cell]) =>
+    el(`td${classes}`, {}, overview && cell(overview)),
+  );
   return el("tr", {}, indented(el("th", { scope: "row" }, label), depth), cells);
 }

@@ -25,7 +25,12 @@ export function about({ path, taken, lat, lon, creator }) {
 
 export function chips({ id, tags, rejected }) {
   const chip = (selector, icon, verb, verdict) => (tag) => {
-    const button = iconButton(icon, `${verb} ${tagText(tag)}`, () => decide([id], tag, verdict), "");
+    const button = iconButton(
+      icon,
+      `${verb} ${tagText(tag)}`,
+      () => decide([id], tag, verdict),
+      "",
+    );
     return el(selector, {}, tagLabel(tag), button);
   };
   return el(
@@ -47,7 +52,8 @@ function reason({ tag, score, confident, grounds, photos }, key, { id, tags, rej
     const run = () => verdict !== given && decide([id], tag, verdict);
     return iconButton(icon, `${verb} ${tagText(tag)}`, run, `.verdict.${verdict}`);
   };
-  const kin = (card) => el("a", { href: link({ ...here(), photo: card.id }), title: card.path }, image(card));
+  const kin = (card) =>
+    el("a", { href: link({ ...here(), photo: card.id }), title: card.path }, image(card));
   return el(
     "div.reason",
     { "data-verdict": given },

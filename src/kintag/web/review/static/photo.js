@@ -26,7 +26,13 @@ const box = tagBox({
 const previous = iconButton("left", "Previous photo", () => step(-1), ".previous");
 const next = iconButton("right", "Next photo", () => step(1), ".next");
 const close = iconButton("cross", "Close", () => dialog.close(), ".close");
-const [picture, header, asked, own, suggested] = ["div", "section", "section.asked", "div.stack", "section"].map((part) => el(part));
+const [picture, header, asked, own, suggested] = [
+  "div",
+  "section",
+  "section.asked",
+  "div.stack",
+  "section",
+].map((part) => el(part));
 const dialog = el(
   "dialog.photo",
   { "aria-label": "Photo", tabindex: -1, onclose: () => id !== null && !dialog.open && leave() },
@@ -80,7 +86,8 @@ async function refresh() {
   const found = await get(`/api/photos/${wanted}`);
   if (wanted !== id) return;
   // The suggestions keep their places, and their number keys, while the photo is open.
-  const suggestions = detail?.suggestions ?? found.suggestions.filter(({ score }) => score >= LEAST_SCORE);
+  const suggestions =
+    detail?.suggestions ?? found.suggestions.filter(({ score }) => score >= LEAST_SCORE);
   detail = { ...found, suggestions };
   fill(header, about(detail));
   fill(own, chips(detail));
@@ -102,7 +109,8 @@ function neighbour(by) {
   const tile = tileOf(id);
   if (!tile) return (by < 0 ? detail?.previous : detail?.next) ?? null;
   const { tiles } = Grid.current;
-  const onward = by < 0 ? tiles.slice(0, tiles.indexOf(tile)).reverse() : tiles.slice(tiles.indexOf(tile));
+  const onward =
+    by < 0 ? tiles.slice(0, tiles.indexOf(tile)).reverse() : tiles.slice(tiles.indexOf(tile));
   return onward.find(({ card }) => card.id !== id)?.card.id ?? null;
 }
 

@@ -59,7 +59,8 @@ export function tagBox({ label, complete, take, adding = true }) {
   }
 
   async function pressed(event) {
-    if (event.isComposing || !["ArrowDown", "ArrowUp", "Enter", "Escape"].includes(event.key)) return;
+    if (event.isComposing || !["ArrowDown", "ArrowUp", "Enter", "Escape"].includes(event.key))
+      return;
     event.preventDefault();
     if (event.key === "Escape") return input.blur();
     if (event.key === "ArrowDown") return show(options, Math.min(active + 1, options.length - 1));

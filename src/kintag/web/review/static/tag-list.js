@@ -30,7 +30,9 @@ export function tagList(signal) {
   draw();
   requestAnimationFrame(() => {
     list.scrollTop = scrolled;
-    list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", container: "nearest" });
+    list
+      .querySelector("[aria-current]")
+      ?.scrollIntoView({ block: "nearest", container: "nearest" });
   });
   return node;
 }
@@ -57,9 +59,15 @@ function leaveFilter(choosing) {
 function draw() {
   const current = here().tag;
   const rows = hierarchy(filter.value ? matching(filter.value) : worthListing(current));
-  fill(list, rows.map((row) => indented(entry(row, current), row.depth)));
+  fill(
+    list,
+    rows.map((row) => indented(entry(row, current), row.depth)),
+  );
   const option = ({ tag }) => el("option", { value: tag, selected: tag === current }, tagText(tag));
-  fill(menu, rows.map((row) => row.overview && option(row.overview)));
+  fill(
+    menu,
+    rows.map((row) => row.overview && option(row.overview)),
+  );
 }
 
 /** A library with few tags gets hundreds of everyday ones. Those not in play wait for the filter. */

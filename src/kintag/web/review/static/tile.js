@@ -62,6 +62,10 @@ export const keyOf = (card) => `${card.id} ${card.tag}`;
 export function decideOn(tiles, verdict) {
   const changing = tiles.filter((tile) => tile.card.tag && tile.verdict !== verdict);
   for (const [tag, group] of Map.groupBy(changing, (tile) => tile.card.tag)) {
-    decide(group.map((tile) => tile.card.id), tag, verdict);
+    decide(
+      group.map((tile) => tile.card.id),
+      tag,
+      verdict,
+    );
   }
 }

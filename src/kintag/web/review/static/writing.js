@@ -29,7 +29,12 @@ export function openWrite() {
     options: [
       checkbox("reviewed", "Only my decisions, without the confident suggestions"),
       checkbox("embed", "Embed the tags in the photos themselves"),
-      el("label.row", {}, "Name new sidecars for", el("select", { name: "application" }, automatic, options)),
+      el(
+        "label.row",
+        {},
+        "Name new sidecars for",
+        el("select", { name: "application" }, automatic, options),
+      ),
     ],
     other: el("button.quiet", { onclick: () => (dialog.close(), openUndo()) }, "Undo a write…"),
   });
@@ -65,10 +70,12 @@ function previewing({ title, route, action, done, nothing, options, other }) {
     if (!dry_run) fill(cancel, "Close").focus();
     await allSaved();
     const watching = setInterval(() => turn === latest && watch(), POLL_MS);
-    const result = await post(route, { ...Object.fromEntries(chosen), dry_run }).catch((error) => {
-      if (!dialog.open) throw error;
-      return { error: error.message };
-    }).finally(() => clearInterval(watching));
+    const result = await post(route, { ...Object.fromEntries(chosen), dry_run })
+      .catch((error) => {
+        if (!dialog.open) throw error;
+        return { error: error.message };
+      })
+      .finally(() => clearInterval(watching));
     if (!dry_run) files.dispatchEvent(new Event("written"));
     if (turn === latest) present(result, dry_run);
   }
@@ -80,8 +87,17 @@ function previewing({ title, route, action, done, nothing, options, other }) {
 
   function present(result, preview) {
     const { error, changes: { total = 0 } = {} } = result;
-    const summary = !preview ? done(total) : total ? `${count(total, "file")} will change.` : nothing;
-    fill(report, error ? el("p.note.bad", { role: "alert" }, error) : [el("strong", {}, summary), details(result)]);
+    const summary = !preview
+      ? done(total)
+      : total
+        ? `${count(total, "file")} will change.`
+        : nothing;
+    fill(
+      report,
+      error
+        ? el("p.note.bad", { role: "alert" }, error)
+        : [el("strong", {}, summary), details(result)],
+    );
     fill(confirm, action(total)).disabled = !total;
     confirm.hidden = !preview;
     form.disabled = false;
@@ -95,15 +111,22 @@ function previewing({ title, route, action, done, nothing, options, other }) {
 }
 
 function details({ changes, failed, notes }) {
-  const used = Object.entries(KINDS).filter(([kind]) => changes.items.some((each) => each[kind].length));
+  const used = Object.entries(KINDS).filter(([kind]) =>
+    changes.items.some((each) => each[kind].length),
+  );
   return [
     failed.total > 0 && [
       el("p.note.bad", { role: "alert" }, `${count(failed.total, "file")} cannot be changed:`),
       fileList("Failures", failed),
     ],
-    fileList("Changes", changes, change),
-    used.length > 0 && el("p.row.legend", {}, used.map(([kind, [, meaning]]) => chip(kind, meaning))),
     notes.map((note) => el("p.note", {}, note)),
+    fileList("Changes", changes, change),
+    used.length > 0 &&
+      el(
+        "p.row.legend",
+        {},
+        used.map(([kind, [, meaning]]) => chip(kind, meaning)),
+      ),
   ];
 }
 
