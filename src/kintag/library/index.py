@@ -143,8 +143,7 @@ class Index:
                     f"The index {path} has format {version}, from a newer Kintag. "
                     "Upgrade to open it."
                 )
-            tables = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'written'").fetchall()
-            if version < FORMAT or not tables:
+            if version < FORMAT:
                 db.executescript(_SCHEMA)
 
     def setting(self, name: str, default: Any = None) -> Any:

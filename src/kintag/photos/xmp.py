@@ -60,9 +60,9 @@ def parse(packet: bytes) -> Element:
 
 
 @cache
-def spellings(name: str) -> tuple[str, ...]:
+def spellings(name: str) -> tuple[str, str]:
     """The names that a property goes by: namespaces occur with and without their last slash."""
-    return tuple(dict.fromkeys((name, name.replace("/}", "}"))))
+    return _usual(name), _usual(name).replace("}", "/}")
 
 
 @lru_cache(1 << 12)

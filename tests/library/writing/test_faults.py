@@ -69,6 +69,22 @@ album.write()"""
     assert album.files() == files
 
 
+def test_a_write_cut_short_by_unplugging_is_cleared_up_when_the_drive_is_back(album, tmp_path):
+    album.accept("New")
+    files = album.files()
+    unplug = """
+from kintag.library.writing import records
+records.Record.absorb = lambda *_: os._exit(0)
+album.write()"""
+    output(python("-c", PREAMBLE + unplug, album.folder))
+    album.folder.rename(tmp_path / "away")
+    album.folder.mkdir()
+    assert album.entries() == {}
+    (tmp_path / "away").replace(album.folder)
+    assert len(album.undo().changes) == 3
+    assert album.files() == files
+
+
 def test_a_file_that_does_not_fit_is_named_and_the_others_are_written(album):
     (album / "a.jpg.xmp").write_bytes(packet(bag("dc:subject", "Old"), " " * 2_000_000))
     album.accept("New")
@@ -122,6 +138,13 @@ def test_a_sidecar_that_does_not_parse_is_never_replaced(album):
     (album / "a.jpg.xmp").write_text("<rdf:RDF")
     assert "damaged" in album.write("Beach").failed["a.jpg.xmp"]
     assert (album / "a.jpg.xmp").read_text() == "<rdf:RDF"
+
+
+def test_a_photo_that_cannot_be_read_is_named_if_it_has_decisions(album):
+    album.accept("New", photos=["b.jpg"])
+    for name in ("b.jpg", "c.jpg"):
+        (album / name).write_bytes(b"")
+    assert album.write().failed == {"b.jpg": "the file is empty"}
 
 
 @pytest.mark.parametrize("moment", ["after the scan", "after the journal"])

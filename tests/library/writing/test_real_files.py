@@ -53,6 +53,8 @@ def other_values(values):
         if name not in MAIN_FIELDS + OTHER_LISTS + OTHER_TEXTS
         and not name.startswith(("SourceFile", "System:", "ExifTool:"))
         and not name.endswith(BOOKKEEPING)
+        # HEIC and AVIF keep their XMP in one box with the pixels, which are compared decoded.
+        and not name.startswith("QuickTime:MediaData")
     }
 
 

@@ -102,6 +102,12 @@ def test_keeps_the_other_keyword_fields_in_step():
     ]
 
 
+def test_finds_the_mark_after_exiv2_has_added_a_slash_to_its_namespace():
+    data = edited(packet(), add=("Sky",), unreviewed=("Sky",)).replace(b"kintag:1", b"kintag:1/")
+    assert said(data).unreviewed == ("Sky",)
+    assert said(edited(data, add=("Sky",))).tags == ("Sky",)
+
+
 def test_a_path_takes_its_levels_along_unless_another_needs_them():
     data = packet(
         bag("dc:subject", "Pets", "Dog", "Cat", "Town", "Rome", "darktable|exported"),

@@ -111,11 +111,12 @@ class Journal:
             query = "DELETE FROM revisions WHERE write = ? AND photo = ? AND ending = ?"
             db.executemany(query, files)
 
-    def under_way(self) -> list[Revision]:
-        """The revisions that a command which was cut short may or may not have made."""
+    def under_way(self) -> list[tuple[str, Revision]]:
+        """The revisions that a killed command may have made, each with its photo's path."""
         with self._index.transaction() as db:
-            rows = db.execute(f"SELECT {_COLUMNS} FROM revisions WHERE draft IS NOT NULL")
-            return [_revision(*row) for row in rows]
+            query = f"""SELECT (SELECT path FROM photos WHERE photos.id = photo), {_COLUMNS}
+                FROM revisions WHERE draft IS NOT NULL"""
+            return [(path, _revision(*row)) for path, *row in db.execute(query)]
 
     def photos_by_write(self) -> list[tuple[int, set[int]]]:
         """The photos that each write changed, the latest write first."""
@@ -130,7 +131,9 @@ class Journal:
     def revisions(self, entries: Iterable[Entry]) -> list[list[Revision]]:
         """For each photo its revisions, the latest first."""
         with self._index.transaction() as db:
-            query = f"SELECT {_COLUMNS} FROM revisions WHERE photo = ? ORDER BY id DESC"
+            query = (
+                f"SELECT {_COLUMNS} FROM revisions WHERE photo = ? AND NOT undoes ORDER BY id DESC"
+            )
             return [[_revision(*row) for row in db.execute(query, [e.id])] for e in entries]
 
     def written(self, entries: Iterable[Entry]) -> list[dict[str, Written]]:

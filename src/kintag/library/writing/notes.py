@@ -31,6 +31,8 @@ _READ_AGAIN: dict[Application | None, str] = {
     "storage) and restart it. Otherwise it overwrites these changes.",
     "immich": "To see the changes in Immich, run Discover and then Sync under Administration > "
     "Jobs > Sidecar Metadata.",
+    None: "To see the changes, have your application read the files' metadata again. That can "
+    "replace edits in its catalogue: if you have any, save them to the files and write again.",
 }
 _LIGHTROOM_NEEDS_EMBEDDING = (
     "Lightroom reads sidecars only for a camera's own RAW files. For it to see the tags of JPEG, "
@@ -84,7 +86,7 @@ class Notes:
                 f"tags {'would be' if dry_run else 'were'} written again. If you removed them on "
                 "purpose, reject them in kintag review."
             )
-        if not dry_run and application in _READ_AGAIN:
+        if not dry_run:
             yield _READ_AGAIN[application]
 
 

@@ -15,22 +15,23 @@ from kintag.photos.writing.swap import content, is_torn, overwrite, resolved
 def recover(root: Path, index: Index) -> None:
     """Remove the drafts, and keep in the journal just the changes that reached their files."""
     journal = Journal(index)
-    revisions = journal.under_way()
+    # Those of absent photos wait, for their drive may come back.
+    revisions = [(root / photo, r) for photo, r in journal.under_way() if (root / photo).exists()]
     if not revisions:
         return
-    photos = {revision.photo for revision in revisions}
+    photos = {revision.photo for _, revision in revisions}
     entries = [entry for entry in index.entries().values() if entry.id in photos]
     records = {record.entry.id: record for record in load(index, entries)}
     made: list[Revision] = []
     dropped: list[Revision] = []
-    for revision in revisions:
-        path = resolved(root / (revision.path or ""))
+    for photo, revision in revisions:
+        path = resolved(photo.with_name(Path(revision.path or "").name))
         # If another program has changed the file since, it may hold the write. The scan reads it.
         reached = not revision.undoes
         with suppress(OSError, UnreadableFileError, ValueError):
             _clear_draft(path, revision)
             stamp, data = stamp_of(path.stat()) if path.exists() else [], content(path)
-            if path.parent.exists() and fingerprint(data) in (revision.before, revision.after):
+            if fingerprint(data) in (revision.before, revision.after):
                 reached = fingerprint(data) == revision.after
                 if reached:
                     file = None if data is None else (read_back(data, path.name), stamp)

@@ -91,7 +91,12 @@ class Writer:
     def _scan(self, progress: Progress) -> tuple[Scan, list[Entry]]:
         found = scan(self._location.root, self._index, progress)
         self._view.require_photos(found)
-        return found, [found.entries[row] for row in self._view.rows(found.entries)]
+        entries = [found.entries[row] for row in self._view.rows(found.entries)]
+        # Photos that cannot be read today are named as failures if anything is due for them.
+        if unreadable := sorted(filter(self._view.holds, found.skipped.keys() & found.files)):
+            known = self._index.entries()
+            entries += [known[path] for path in unreadable]
+        return found, entries
 
 
 def _undo_jobs(

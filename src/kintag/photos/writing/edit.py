@@ -152,6 +152,7 @@ class Keywords:
         wrong = (
             without(edit.add, after.tags + after.machine_tags)
             + among(edit.remove, after.tags + after.unreviewed)
+            + without(after.unreviewed, edit.unreviewed)
             + without(after.tags, before.tags + edit.add + before.machine_tags)
         )
         if lost := without(before.tags, after.tags + edit.remove):

@@ -71,8 +71,9 @@ def swap_all(swaps: Sequence[Swap]) -> None:
     folders = {swap.path.parent for swap in swaps}
     try:
         _attempt(_write_draft, swaps)
-        if len(swaps) < _MANY or not _flush_drives(folders):
-            _attempt_at_once(_flush_draft, swaps)
+        whole = len(swaps) >= _MANY and _flush_drives(folders)
+        # File systems in user space, such as ntfs-3g, pass on only the flush of a file.
+        _attempt_at_once(_flush_draft, swaps[-1:] if whole else swaps)
         _attempt_at_once(_replace, swaps)
     finally:
         for swap in swaps:
