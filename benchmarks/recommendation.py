@@ -15,6 +15,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import synthetic
 
 from kintag.collection.read import read_collection
@@ -46,21 +47,28 @@ def rows(title, collection, models, seeds=1, **choices):
         )
 
 
-def quality(mirflickr, div400):
+def quality(mirflickr, div400, *chosen):
+    """All experiments, or the `chosen` ones."""
     mirflickr, div400 = (read_collection(Path(path)) for path in (mirflickr, div400))
-    rows("MIRFLICKR, with pixels", mirflickr, BASELINES + OURS)
-    rows("MIRFLICKR, tags alone", mirflickr, OURS, without=list(Signal))
-    rows("Div400 by photographer, tags alone", div400, BASELINES + OURS, 3, without=list(Signal))
-    rows("Div400 by photographer, with time and place", div400, OURS, 3)
-    for split in ("time", "date"):
-        rows(f"Div400 by {split}", div400, ["sum", "personal", "hybrid", *OURS], split=split)
-    rows("Div400 at random", div400, ["sum"], split="random")
+    alone, personal = {"without": list(Signal)}, ["sum", "personal", "hybrid", *OURS]
+    experiments = {
+        "mirflickr-pixels": (mirflickr, BASELINES + OURS, {}),
+        "mirflickr-tags": (mirflickr, OURS, alone),
+        "div400-user-tags": (div400, BASELINES + OURS, {"seeds": 3, **alone}),
+        "div400-user": (div400, OURS, {"seeds": 3}),
+        "div400-time": (div400, personal, {"split": "time"}),
+        "div400-date": (div400, personal, {"split": "date"}),
+        "div400-random": (div400, ["sum"], {"split": "random"}),
+    }
+    for name in chosen or experiments:
+        collection, models, choices = experiments[name]
+        rows(name, collection, models, **choices)
 
 
 def latency(photos, *models):
-    """Each question has up to 5 tags, everything else known, and every other time a letter typed."""
+    """Each question has up to 5 tags, everything else known, and half have a letter typed."""
     random = np.random.default_rng(0)
-    table = synthetic.table(int(photos) + 2000)
+    table = synthetic.table(int(photos) + 2000).with_columns(path=pl.lit(None, pl.String))
     asked = random.permutation(len(table)) < 2000
 
     def vectors(count):

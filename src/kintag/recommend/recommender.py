@@ -26,7 +26,7 @@ _CHUNK = 64
 
 
 class Recommendation(NamedTuple):
-    """A tag to add. The default recommender's score is the chance that the owner would."""
+    """A tag to add. The default recommender's score estimates the chance that the owner would."""
 
     tag: str
     score: float

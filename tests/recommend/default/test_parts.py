@@ -46,7 +46,8 @@ def test_an_absent_group_votes_as_if_it_were_not_in_the_history(collection_of):
     def ask(first, absent):
         history = History.of(collection_of(tags[first:], user=users[first:]))
         voters = Voters.of(history, np.full((len(history), 1), np.nan))
-        return voters.vote(photo, absent), voters.counts(np.arange(4), absent)
+        counts = [count(np.arange(4), absent) for count in (voters.counts, voters.spread)]
+        return voters.vote(photo, absent), counts
 
     (ours, counts), (theirs, expected) = ask(0, Absent(0, -np.inf)), ask(2, None)
     np.testing.assert_array_equal(counts, expected)

@@ -17,7 +17,7 @@ from kintag.recommend.history import History
 from kintag.recommend.recommender import Question, Ranking, Recommender, Scores
 from kintag.recommend.variants import Words, variant_groups
 
-_FEWEST_HITS = 200
+_FEWEST_HITS = 100
 """With fewer right candidates to learn from, the rule of thumb is the safer guide."""
 
 

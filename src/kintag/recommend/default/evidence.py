@@ -69,7 +69,7 @@ class Evidence:
 
         places = np.full(len(wanted), -1, np.int32)
         places[votes.columns] = np.arange(len(votes.columns))
-        photos, groups = self.voters.counts(columns, absent)
+        photos = self.voters.counts(columns, absent)
         guess = _take(polled, places[columns])
         guess = guess + _PIXEL_WEIGHT * _take(sight.chances, self.ranks[columns])
         guess += _FREQUENCY_WEIGHT * photos / len(self.voters.groups) + 1e-5
@@ -81,7 +81,7 @@ class Evidence:
             _take(sight.features, self.ranks[columns]),
             *self._kinship(columns, photo.given),
             np.log(photos[best]),
-            np.log(np.maximum(groups[best], 1)),
+            np.log(np.maximum(self.voters.spread(columns, absent), 1)),
             np.broadcast_to(setting, (len(best), len(setting))),
         ]
         odds = np.log(chances / (1 - chances))

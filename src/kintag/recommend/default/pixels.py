@@ -81,7 +81,7 @@ class Pixels:
         if match:
             chances += match[1]
             features += name_features(*match, self.records[fold])
-        return Sight(chances, np.column_stack(features))
+        return Sight(chances, np.array(features).T)
 
 
 def seen(embeddings: Floats) -> Mask:

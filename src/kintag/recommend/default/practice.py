@@ -15,13 +15,13 @@ from kintag.recommend.default.pixels import Rehearsal, Sight
 from kintag.recommend.default.voters import Absent, Photo
 from kintag.recommend.history import NOBODY, History
 
-_GIVEN_CHANCES = np.array([8, 20, 36, 16, 8, 5, 4, 3]) / 100
+_GIVEN_CHANCES = np.array([15, 20, 32, 15, 7, 5, 3, 3]) / 100
 """How likely 0, 1, 2 or more tags are to be given."""
 _KNOWN = 0.3, 0.8, 1.0
 """How likely each other kind of evidence is to be there. Some photos lack nearly all of it."""
 _STAGES = 0.4, 0.2, 0.25, 0.15
 """How likely its group is to be absent, known until weeks ago, known until now, or known whole."""
-_TURNS_A_PHOTO = 2
+_TURNS_A_PHOTO = 4
 _BLOCK = 256
 
 

@@ -9,7 +9,8 @@ from kintag.arrays import Floats, Mask
 
 _HIDDEN = 32
 _BATCH = 256
-_EPOCHS = 4
+_STEPS = 3000
+_MOST_EPOCHS = 16
 _RATE = 0.01
 _DECAY = 0.05
 _MOMENTS = 0.9, 0.99
@@ -50,7 +51,8 @@ def fit_ranker(features: Floats, guess: Floats, right: Mask) -> Ranker:
     inputs, guess = ranker._inputs(features), guess.astype(np.float32)
     weights = ranker.inner, ranker.outer
     means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
-    order = np.concatenate([random.permutation(len(right)) for _ in range(_EPOCHS)])
+    epochs = min(_STEPS * _BATCH // len(right) + 1, _MOST_EPOCHS)
+    order = np.concatenate([random.permutation(len(right)) for _ in range(epochs)])
     batches = np.array_split(order, len(order) // _BATCH + 1)
     for step, rows in enumerate(batches):
         rate = _RATE * min((step + 1) / 100, 1 - step / len(batches))

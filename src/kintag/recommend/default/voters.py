@@ -17,9 +17,9 @@ from kintag.recommend.history import NOBODY, History, Users
 MOST_GIVEN = 8
 """Of more given tags, only the rarest count, which say the most."""
 
-_BY_TAG = 500
+_BY_ONE_TAG, _BY_ALL_TAGS = 500, 1000
 _NEAREST = 80
-_OWN = 150
+_OWN = 100
 _SAMPLE = 24
 _EARTH_KM = 6371
 
@@ -95,16 +95,15 @@ class Voters:
 
     def vote(self, photo: Photo, absent: Absent | None = None) -> Votes:
         """Hold all polls on `photo`."""
-        counts = self.counts(photo.given, absent)[0]
+        counts = self.counts(photo.given, absent)
         rarest = np.argsort(counts, kind="stable")[np.count_nonzero(counts == 0) :][:MOST_GIVEN]
         photo = photo._replace(given=photo.given[rarest])
         voters = self._gather(photo, absent)
         has = _has(self.labels.indptr, self.labels.indices, voters, photo.given)
         rarity = np.log1p(len(self.groups) / counts[rarest])
         polls = self._polls(photo, voters, has @ (rarity / rarity.sum()))
-        weights = np.column_stack([*polls, has]).astype(np.float32)
-        groups = np.unique(self.groups[voters], return_inverse=True)[1]
-        _share_within(groups, weights)
+        weights = np.array([*polls, *has.T], np.float32).T.copy()
+        _share_within(self.groups[voters], weights)
         ends, tags = self.labels.indptr, self.labels.indices
         columns, totals = _tally(ends, tags, self.labels.shape[1], voters, weights)
         turnout = weights.sum(axis=0)
@@ -117,28 +116,38 @@ class Voters:
             turnout[len(polls) :],
         )
 
-    def counts(self, columns: Integers, absent: Absent | None) -> tuple[Integers, Integers]:
-        """How many photos have each tag, and of how many groups, as far as a sample shows.
+    def counts(self, columns: Integers, absent: Absent | None) -> Integers:
+        """How many photos have each tag.
 
         That is exact for rare tags, where counting the `absent` would give the answer away.
         """
-        starts, stops = self.tag_starts[columns], self.tag_starts[columns + 1]
-        entries = starts[:, None] + np.arange(_SAMPLE)
-        photos, listed = self.by_tag.take(entries, mode="clip"), entries < stops[:, None]
-        present = listed & self._present(photos, absent)
-        groups = np.sort(np.where(present, self.groups[photos], -1), axis=1)
-        distinct = np.count_nonzero(np.diff(groups, axis=1, prepend=-1), axis=1)
-        return stops - starts - (listed ^ present).sum(axis=1), distinct
+        counts: Integers = self.tag_starts[columns + 1] - self.tag_starts[columns]
+        if absent:
+            photos, listed = self._sample(columns)
+            counts -= np.count_nonzero(listed & ~self._present(photos, absent), axis=1)
+        return counts
+
+    def spread(self, columns: Integers, absent: Absent | None) -> Integers:
+        """How many groups a small sample of each tag's photos come from."""
+        photos, listed = self._sample(columns)
+        groups = np.where(listed & self._present(photos, absent), self.groups[photos], -1)
+        groups.sort(axis=1)
+        return np.asarray((groups[:, 1:] != groups[:, :-1]).sum(axis=1) + (groups[:, 0] >= 0))
+
+    def _sample(self, columns: Integers) -> tuple[Integers, Mask]:
+        entries = self.tag_starts[columns, None] + np.arange(_SAMPLE)
+        return self.by_tag.take(entries, mode="clip"), entries < self.tag_starts[columns + 1, None]
 
     def _gather(self, photo: Photo, absent: Absent | None) -> Integers:
-        """The voters: a sample of those with each given tag, and the nearest in each other way."""
+        """By group: a sample of the photos with each given tag, and the nearest in other ways."""
 
         def nearest(photos: Integers, closeness: Floats) -> Integers:
             present = self._present(photos, absent)
             return photos[present][largest(closeness[present], _NEAREST)]
 
         starts, stops = self.tag_starts[photo.given], self.tag_starts[photo.given + 1]
-        found = [self.by_tag[a : min(b, a + _BY_TAG)] for a, b in zip(starts, stops, strict=True)]
+        most = min(_BY_ONE_TAG, _BY_ALL_TAGS // max(len(starts), 1))
+        found = [self.by_tag[a : min(b, a + most)] for a, b in zip(starts, stops, strict=True)]
         found.append(self.users.around(photo.user, photo.hour, _OWN, _OWN))
         if photo.look is not None:
             found.append(nearest(*self.by_look.near(photo.look)))
@@ -147,7 +156,9 @@ class Voters:
         if not np.isnan(photo.hour):
             now = np.searchsorted(self.sorted_hours, photo.hour)
             found.append(self.by_time[max(0, now - _NEAREST // 2) : now + _NEAREST // 2])
-        voters = np.unique(np.concatenate(found))
+        voters = np.concatenate(found)
+        keys = np.sort(self.groups[voters].astype(np.int64) << 32 | voters)
+        voters = keys[np.diff(keys, prepend=-1) > 0] & 0xFFFFFFFF
         return voters[self._present(voters, absent)]
 
     def _present(self, photos: Integers, absent: Absent | None) -> Mask:
@@ -162,9 +173,9 @@ class Voters:
         """Each poll's weights. `match` is how much of the given tags each voter has, up to 1."""
         alike = np.zeros(len(voters))
         if photo.look is not None:
-            alike = _or_zero(np.exp(4 * (self.looks[voters] @ photo.look - 1)))
+            alike = _or_zero(np.exp(4 * (self.looks.take(voters, axis=0) @ photo.look - 1)))
         soon = _or_zero(1 / (1 + np.abs(self.hours[voters] - photo.hour)))
-        km = _EARTH_KM * np.sqrt(np.abs(2 - 2 * self.points[voters] @ photo.point))
+        km = _EARTH_KM * np.sqrt(np.abs(2 - 2 * self.points.take(voters, axis=0) @ photo.point))
         near = _or_zero(1 / (1 + km / 5))
         own = (self.users.of_photo[voters] == photo.user) & (photo.user != NOBODY)
         sizes = self.labels.indptr[voters + 1] - self.labels.indptr[voters]
@@ -211,17 +222,17 @@ def _has(ends: Integers, tags: Integers, photos: Integers, given: Integers) -> F
 
 @njit(cache=True, nogil=True)
 def _share_within(groups: Integers, weights: Floats) -> None:
-    """Scale `weights` (voters, polls) so that each group weighs what its heaviest voter did."""
-    voters, polls = weights.shape
-    heaviest, totals = np.zeros((2, voters, polls), np.float32)
-    for row in range(voters):
-        for poll in range(polls):
-            heaviest[groups[row], poll] = max(heaviest[groups[row], poll], weights[row, poll])
-            totals[groups[row], poll] += weights[row, poll]
-    for row in range(voters):
-        for poll in range(polls):
-            if weights[row, poll]:
-                weights[row, poll] *= heaviest[groups[row], poll] / totals[groups[row], poll]
+    """Scale `weights` (voters, polls) so that each run of a group weighs as its heaviest voter."""
+    start = 0
+    for stop in range(1, len(groups) + 1):
+        if stop < len(groups) and groups[stop] == groups[start]:
+            continue
+        for poll in range(weights.shape[1] if stop - start > 1 else 0):
+            run = weights[start:stop, poll]
+            scale = run.max() / (run.sum() + 1e-30)
+            for row in range(len(run)):
+                run[row] *= scale
+        start = stop
 
 
 @njit(cache=True, nogil=True)
@@ -241,6 +252,7 @@ def _tally(
     totals = np.zeros((met, weights.shape[1]), np.float32)
     for row, photo in enumerate(voters):
         for tag in tags[ends[photo] : ends[photo + 1]]:
-            for poll in range(weights.shape[1]):
-                totals[places[tag] - 1, poll] += weights[row, poll]
+            total, weight = totals[places[tag] - 1], weights[row]
+            for poll in range(len(weight)):
+                total[poll] += weight[poll]
     return columns[:met], totals
