@@ -29,6 +29,9 @@ _ITEM = RDF + "li"
 
 # The limit of libxml2, which enforces it.
 MAX_DEPTH = 256
+MAX_ATTRIBUTES = 10_000
+MAX_NAMESPACE_LENGTH = 1000
+_HARMLESS_BYTES = 1 << 15
 
 
 def parse_xml(data: bytes) -> Element:
@@ -51,12 +54,25 @@ def parse(packet: bytes) -> Element:
         # Containers pad their packets, and leave old bytes behind a packet that shrank.
         packet = packet.partition(b"<?xpacket end")[0].strip(b"\0 \t\r\n")
     root = parse_xml(packet)
+    if len(packet) > _HARMLESS_BYTES:
+        _check_shape(root)
     description = next(root.iter(RDF + "RDF"), None)
     if description is not None:
         return description
     if etree.QName(root).localname in ("xmpmeta", "xapmeta"):
         return etree.SubElement(root, RDF + "RDF")
     raise UnreadableFileError("its XMP holds some other kind of XML")
+
+
+def _check_shape(root: Element) -> None:
+    """lxml lists attributes in quadratic time, and copies a namespace into every name in it."""
+    if root.xpath(f"boolean(//*[count(@*) > {MAX_ATTRIBUTES}])"):
+        raise UnreadableFileError(f"its XMP is over the limit of {MAX_ATTRIBUTES:,} attributes")
+    for _, (_, address) in etree.iterwalk(root, events=["start-ns"]):
+        if len(address) > MAX_NAMESPACE_LENGTH:
+            raise UnreadableFileError(
+                f"its XMP has a namespace over the limit of {MAX_NAMESPACE_LENGTH:,} characters"
+            )
 
 
 @cache
