@@ -155,6 +155,9 @@ def test_tls_admits_only_those_with_the_certificate(paths, witness, tmp_path):
         stranger = theirs | {"distributed.comm.timeouts.connect": "1s"}
         with dask.config.set(stranger), pytest.raises(KintagError, match="certificates"):
             extract(paths, witness)
+        mistyped = {"distributed.comm.tls.ca_file": str(tmp_path / "absent.pem")}
+        with dask.config.set(mistyped), pytest.raises(KintagError, match="Cannot read Dask's"):
+            extract(paths, witness)
         assert set(extract(paths, witness).vectors(paths)[:, 3]) == {processes[1].pid}
 
 
@@ -166,10 +169,11 @@ def test_dasks_own_settings_never_choose_a_cluster(scheduler, paths, witness, mo
             pass
 
 
-def test_a_scheduler_that_is_not_there_is_one_message(paths):
+@pytest.mark.parametrize("scheme", ["tcp", "tls", "foo"])
+def test_a_scheduler_that_is_not_there_is_one_message(paths, scheme):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        address = f"{scheme}://127.0.0.1:{closed.getsockname()[1]}"
         run = subprocess.run(
             [sys.executable, "-m", "kintag", "tag", paths[0].parent, "--scheduler", address],
             env=os.environ | {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "1s"},
@@ -178,6 +182,7 @@ def test_a_scheduler_that_is_not_there_is_one_message(paths):
         )
     assert run.returncode == 1
     assert run.stderr.startswith(f"kintag: Cannot use the Dask scheduler at {address}")
+    assert "Traceback" not in run.stderr
 
 
 def test_a_worker_with_other_files_or_another_model_says_so(paths, witness):

@@ -17,6 +17,7 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 _JOBS_A_THREAD = 8
+_TLS_SETTINGS = "the DASK_DISTRIBUTED__COMM__TLS__ variables that name your certificates"
 
 
 class Workers(NamedTuple):
@@ -89,13 +90,23 @@ def cluster_workers(address: str, progress: Progress) -> Iterator[Workers]:
 
 
 def _connect(address: str) -> Any:
-    from distributed import Client
+    import distributed
 
+    dask: Any = distributed
     try:
-        return Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
+        dask.Security().get_connection_args("client")
+    except (OSError, ValueError) as error:
+        raise KintagError(
+            f"Cannot read Dask's certificates: {error}. Check {_TLS_SETTINGS}."
+        ) from error
+    client = dask.Client.__new__(dask.Client)
+    try:
+        client.__init__(address, set_as_default=False)
     except (OSError, RuntimeError, TypeError, ValueError) as error:
+        # Left to the end of the process, a client that never started hangs for a minute.
+        client.close()
         raise KintagError(
             f"Cannot use the Dask scheduler at {address}: {str(error).splitlines()[0]}\n"
-            "Check the address, that it runs and, for tls://, the DASK_DISTRIBUTED__COMM__TLS__ "
-            "variables that name your certificates."
+            f"Check the address, that it runs and, for tls://, {_TLS_SETTINGS}."
         ) from error
+    return client
