@@ -98,7 +98,7 @@ class TwoPassKNN(Annotator):
         return best_tags(self.decision_function(X), self.n_tags)
 
     def _map(self, work: Callable[[Floats], T], X: Any, own: bool, progress: Progress) -> list[T]:
-        """Call `work` on the scores of each block of `X`, which are the training photos if `own`."""
+        """Call `work` on the scores of each block of `X`: the training photos, if `own`."""
         known, distances = self.labels_.shape[0], self.distances_
         many = known > MOST_EXACT and not isinstance(X, Comparison)
         if many and distances and as_vectors(distances.training) is not None:

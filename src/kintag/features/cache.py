@@ -47,7 +47,9 @@ class FeatureCache:
             keys = self._records()["key"][indexed:].tolist()
             self._recent = {key: row for row, key in enumerate(keys, indexed)}
 
-    def __contains__(self, key: bytes) -> bool:
+    def __contains__(self, key: object) -> bool:
+        if not isinstance(key, bytes):
+            return False
         with self._lock:
             if key in self._recent:
                 return True
@@ -55,7 +57,7 @@ class FeatureCache:
             return len(key) == KEY_BYTES and self._keys[place : place + 1].tobytes() == key
 
     def has(self, keys: Iterable[bytes]) -> Mask:
-        """Which of many `keys` are stored."""
+        """Which of many `keys` are stored: far quicker than asking for each."""
         return self._find(keys) >= 0
 
     def add(self, keys: Sequence[bytes], vectors: NDArray[Any]) -> None:

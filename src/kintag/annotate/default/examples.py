@@ -40,7 +40,7 @@ class Examples:
         rows = rows[np.argsort(shoots[rows], kind="stable")]
         labels, tagged = labels[rows], tagged[rows]
         shoots = np.unique(shoots[rows], return_inverse=True)[1]
-        sizes, counts = np.bincount(shoots, tagged), _by_shoot(labels, shoots)
+        sizes, counts = np.bincount(shoots, tagged).astype(float), _by_shoot(labels, shoots)
         weights = _weights(sizes[shoots], tagged)
         return cls(
             rows, labels, shoots, weights, _evidence(counts, sizes), (counts > 0).sum(axis=0)
