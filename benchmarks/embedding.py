@@ -1,9 +1,10 @@
 """Kintag's embedding against transformers and PyTorch on the same model: speed, or fidelity.
 
-    python benchmarks/embedding.py speed|fidelity mirflickr/photos.jsonl WORK REFERENCE_PYTHON
+    python benchmarks/embedding.py speed|fidelity|peak mirflickr/photos.jsonl WORK REFERENCE_PYTHON
 
 `REFERENCE_PYTHON` is an interpreter that can run `reference.py`. `WORK` keeps the made-up photos
-and the reference's embeddings between runs.
+and the reference's embeddings between runs. `peak` holds `best` against the processor's int8 matrix
+peak instead, and uses none of the three.
 """
 
 import os
@@ -20,14 +21,18 @@ from PIL import Image
 from kintag.annotate.default import DefaultAnnotator
 from kintag.collection.read import read_collection
 from kintag.collection.splits import given_split, sample
+from kintag.features.devices import runtime
 from kintag.features.embedding import Embedder
 from kintag.features.extract import extract
 from kintag.features.siglip.checkpoint import REPOSITORY, REVISION
+from kintag.features.siglip.graph import Graph
 from kintag.tags.starter import starter_tags
 from kintag.tags.vocabulary import Vocabulary
 
 MOSAICS = 96
 SAMPLE = 2000
+# Two a weight and token, in 12 layers of four square matrices and two that are four times as wide.
+OPERATIONS = 2 * 196 * 12 * 12 * 768**2
 
 
 def reference(paths, out, python):
@@ -74,6 +79,38 @@ def speed(collection, work, python):
         print(f"{quality:12}  {len(paths) / ours:5.1f} photos a second, {yardstick / ours:.2f}x")
 
 
+def fastest(work):
+    """The least seconds of one core that `work` takes."""
+    times = []
+    for _ in range(8):
+        start = time.thread_time()
+        work()
+        times.append(time.thread_time() - start)
+    return min(times)
+
+
+def product_rate(rows, inputs, outputs):
+    """Operations a second in one large product of bytes."""
+    random, graph = np.random.default_rng(0), Graph()
+    x = graph.input("x", np.uint8, rows, inputs)
+    model = graph.finish(graph.int8_product(x, 1, 0, random.standard_normal((inputs, outputs))))
+    options = runtime("cpu").SessionOptions()
+    options.intra_op_num_threads = 1
+    session = runtime("cpu").InferenceSession(model, options, ["CPUExecutionProvider"])
+    feed = {x: random.integers(256, size=(rows, inputs), dtype=np.uint8)}
+    return 2 * rows * inputs * outputs / fastest(lambda: session.run(None, feed))
+
+
+def peak(*_):
+    limit = max(product_rate(*shape) for shape in [(2048, 2048, 2048), (1024, 3072, 768)])
+    embedder = Embedder("best")
+    tower = embedder.prepare(lambda *_: None)
+    images = [Image.effect_noise((224, 224), 50).convert("RGB")] * embedder.batch
+    each = fastest(lambda: tower(images)) / len(images)
+    print(f"int8 peak  {limit / 1e9:.0f} billion operations a second and core")
+    print(f"best       {1000 * each:.0f} ms a photo, {OPERATIONS / each / limit:.0%} of the peak")
+
+
 def fidelity(collection, work, python):
     train, test = (sample(half, SAMPLE // 2) for half in given_split(collection))
     collection, train = collection[train | test], train[train | test]
@@ -99,6 +136,6 @@ def fidelity(collection, work, python):
 if __name__ == "__main__":
     job, table, folder, interpreter = sys.argv[1:]
     Path(folder).mkdir(exist_ok=True)
-    {"speed": speed, "fidelity": fidelity}[job](
+    {"speed": speed, "fidelity": fidelity, "peak": peak}[job](
         read_collection(Path(table)), Path(folder), interpreter
     )
