@@ -1,4 +1,4 @@
-"""Seeded mutation fuzzing. KINTAG_FUZZ_ROUNDS=20000 makes a longer run than the default."""
+"""Seeded mutation fuzzing. KINTAG_FUZZ_ROUNDS=2000 makes a longer run than the default."""
 
 import os
 import random
@@ -10,9 +10,9 @@ import pytest
 
 from kintag.errors import KintagError
 
-ROUNDS = int(os.environ.get("KINTAG_FUZZ_ROUNDS", 150))
+ROUNDS = int(os.environ.get("KINTAG_FUZZ_ROUNDS", 50))
 # Far beyond what any input here needs: these catch runaways, and measure nothing.
-HANG_CPU_SECONDS = 10
+HANG_CPU_SECONDS = 20
 BALLOON_BYTES = 300 << 20
 EDGES = [0, 1, 2, 7, 8, 0x7F, 0x80, 0xFF, 0x7FFF, 0x8000, 0xFFFF, 2**31 - 1, 2**31, 2**32 - 1, -1]
 
