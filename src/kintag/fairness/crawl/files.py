@@ -7,20 +7,18 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from kintag.collection.read import CRAWL_STATE, TABLE
 from kintag.drafts import drafting
 from kintag.errors import KintagError, UnreadableFileError
 from kintag.fairness.crawl.records import Row
 from kintag.fairness.crawl.state import Image
 from kintag.photos.decode import decode
 
-TABLE = "photos.jsonl"
-STATE = "crawl.sqlite"
-
 
 @contextmanager
 def claimed(folder: Path) -> Iterator[None]:
     """Make `folder`, and keep other crawls out of it."""
-    if (folder / TABLE).exists() and not (folder / STATE).exists():
+    if (folder / TABLE).exists() and not (folder / CRAWL_STATE).exists():
         raise KintagError(f"{folder / TABLE} is not from a crawl. Choose another folder.")
     folder.mkdir(parents=True, exist_ok=True)
     try:

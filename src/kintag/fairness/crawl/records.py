@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping
-from datetime import datetime
 from typing import Any, TypeAlias
 from urllib.parse import quote
 
+from kintag.photos.circumstances import parse_date, place
 from kintag.tags.tag_list import MAX_TAG_LENGTH, MAX_TAGS
 
 Row: TypeAlias = dict[str, Any]
@@ -24,8 +24,6 @@ LICENSES = {
 } | {"9": ("CC0 1.0", "publicdomain/zero/1.0")}
 """Flickr's numbers for Creative Commons licences, with each one's name and page."""
 
-_FIRST_PHOTO_YEAR = 1826
-
 
 def as_row(photo: Mapping[str, Any], trusted: Callable[[str], bool]) -> Row | None:
     """None unless it is a Creative Commons photo with a place, user, time, tag and image."""
@@ -37,21 +35,21 @@ def as_row(photo: Mapping[str, Any], trusted: Callable[[str], bool]) -> Row | No
 
     number, user, license_ = said("id"), said("owner"), LICENSES.get(said("license"))
     tags = [tag for tag in dict.fromkeys(said("tags").split()) if len(tag) <= MAX_TAG_LENGTH]
-    taken = None if said("datetakenunknown") == "1" else _time(said("datetaken"))
-    place = _place(said("latitude"), said("longitude"))
+    taken = None if said("datetakenunknown") == "1" else parse_date(said("datetaken"))
+    where = _place(said("latitude"), said("longitude"))
     url = next(filter(trusted, filter(None, (said(f"url_{size}") for size in SIZES))), None)
     # The id names the image's file, so it must be nothing but a number.
     if not re.fullmatch(r"[0-9]{1,20}", number) or said("media") not in ("photo", ""):
         return None
-    if not (user and license_ and 0 < len(tags) <= MAX_TAGS and taken and place and url):
+    if not (user and license_ and 0 < len(tags) <= MAX_TAGS and taken and where and url):
         return None
     return {
         "id": number,
         "tags": tags,
         "user": user,
-        "taken": taken,
-        "lat": place[0],
-        "lon": place[1],
+        "taken": str(taken),
+        "lat": where[0],
+        "lon": where[1],
         "license": license_[0],
         "license_url": f"https://creativecommons.org/{license_[1]}/",
         "title": said("title"),
@@ -61,18 +59,8 @@ def as_row(photo: Mapping[str, Any], trusted: Callable[[str], bool]) -> Row | No
     }
 
 
-def _time(text: str) -> str | None:
-    try:
-        taken = datetime.strptime(text, "%Y-%m-%d %H:%M:%S")
-    except ValueError:
-        return None
-    return str(taken) if taken.year >= _FIRST_PHOTO_YEAR else None
-
-
 def _place(latitude: str, longitude: str) -> tuple[float, float] | None:
     try:
-        lat, lon = float(latitude), float(longitude)
+        return place(float(latitude), float(longitude))
     except ValueError:
         return None
-    # Flickr puts a photo that has no place at 0, 0.
-    return (lat, lon) if (lat or lon) and abs(lat) <= 90 and abs(lon) <= 180 else None

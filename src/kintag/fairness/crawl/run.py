@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from kintag.collection.read import CRAWL_STATE, TABLE
 from kintag.errors import KintagError, UnreadableFileError
-from kintag.fairness.crawl.files import STATE, TABLE, claimed, image_path, write_image, write_table
+from kintag.fairness.crawl.files import claimed, image_path, write_image, write_table
 from kintag.fairness.crawl.flickr import Flickr
 from kintag.fairness.crawl.host import UnavailableError
 from kintag.fairness.crawl.state import Image, State, opened
@@ -54,7 +55,7 @@ def crawl(
         raise KintagError("There is nothing to crawl. Ask for at least one photo of one noun.")
     folder = Path(out)
     listed: list[Image] = ["saved"] if images else ["saved", "wanted", "failed"]
-    with claimed(folder), opened(folder / STATE) as state:
+    with claimed(folder), opened(folder / CRAWL_STATE) as state:
         try:
             for done, noun in enumerate(nouns):
                 progress("Nouns", done, len(nouns))
