@@ -137,8 +137,9 @@ def _layouts(pictures: Floats) -> Floats:
 def _join(pictures: _Pictures, progress: Progress) -> tuple[Integers, Integers]:
     """The pairs (pairs, 2) of pictures that match, and each picture's centre (pictures,)."""
     count = len(pictures.layouts)
-    centres = asked = known = np.arange(count)
-    pairs = np.empty((0, 2), np.intp)
+    asked = known = np.arange(count)
+    centres: Integers = known
+    pairs: Integers = np.empty((0, 2), np.intp)
     while len(asked) and len(known) > 1:
         before = len(pairs)
         found = _confirmed(
@@ -189,7 +190,8 @@ def _centres(count: int, pairs: Integers, match: Callable[[Integers], Mask]) -> 
     centres, free = np.arange(count), np.ones(count, bool)
 
     def reach(members: Integers) -> Integers:
-        near = np.unique(np.concatenate([linked[starts[m] : starts[m + 1]] for m in members]))
+        runs = [linked[starts[member] : starts[member + 1]] for member in members]
+        near: Integers = np.unique(np.concatenate(runs))
         return near[free[near]]
 
     for centre in np.argsort(-matches, kind="stable")[: np.count_nonzero(matches)]:
