@@ -29,7 +29,7 @@ Case = tuple[str, Callable[[Any], object], Iterable[Any]]
 def measure(folder: Path, quality: Quality | None = None, requests: int = 40) -> Times:
     """For each kind of request, the milliseconds that its `cold` and its `warm` calls took."""
     library, token = Library(folder, quality), Token()
-    app = review_app(library, library.review().load(), token)
+    app = review_app(library.review().load(), token)
     with running(app) as url, httpx.Client(base_url=url, trust_env=False, timeout=600) as client:
         client.get(token.link(url))
         return {

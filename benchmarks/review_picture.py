@@ -77,5 +77,5 @@ def photograph(link: str, path: Path) -> None:
 with tempfile.TemporaryDirectory() as work:
     os.environ["KINTAG_HOME"] = str(Path(work, "home"))
     library, token = make_library(Path(work, "Pictures")), Token()
-    with running(review_app(library, library.review().load(), token)) as url:
+    with running(review_app(library.review().load(), token)) as url:
         photograph(token.link(url), Path(__file__).parents[1] / "docs" / "review.jpg")

@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 import kintag
-from kintag.cli.options import Json, Photos
+from kintag.cli.options import Json, OnDevice, Photos
 from kintag.cli.terminal import progress_bars, show
+from kintag.features.computing import computing
 
 _GROUNDS = {"name": "by its name alone", "likeness": "like", "time and place": "taken near"}
 
@@ -20,6 +21,7 @@ def explain(
         int | None,
         typer.Option(metavar="N", min=1, help="Explain its N best tags, confident or not."),
     ] = None,
+    device: OnDevice = None,
     as_json: Json = False,
 ) -> None:
     """Show a photo's suggestions, each with the tagged photos that speak for it.
@@ -27,7 +29,7 @@ def explain(
     \b
     kintag explain ~/Pictures 2019/boat.jpg
     """
-    with progress_bars() as progress:
+    with computing(device=device), progress_bars() as progress:
         found = kintag.Library(photos).explain(photo, top=top, progress=progress)
     if as_json:
         typer.echo(json.dumps({"suggestions": [each._asdict() for each in found]}))

@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 import kintag
-from kintag.cli.options import LibraryQuality, Photos
+from kintag.cli.options import LibraryQuality, OnDevice, Photos, Scheduler
 from kintag.cli.terminal import show, warn
+from kintag.features.computing import computing
 
 
 def review(
@@ -15,6 +16,8 @@ def review(
         int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")
     ] = 0,
     quality: LibraryQuality = None,
+    scheduler: Scheduler = None,
+    device: OnDevice = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the link.")] = False,
 ) -> None:
     """Review suggestions, teach tags, search and write, in a page that only you can open.
@@ -30,13 +33,14 @@ def review(
     from kintag.web.guard import Token
     from kintag.web.review.app import review_app
 
-    library, token = kintag.Library(photos, quality), Token()
-    listener = serve.bind(port)
-    app = review_app(library, library.review(), token)
-    link = token.link(serve.address(listener))
-    show(link)
-    warn("Open this link to review. Every decision is saved at once; Ctrl+C stops.")
-    if not no_browser:
-        # With some browsers, this returns only when they close.
-        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-    serve.run(app, listener)
+    with computing(scheduler, device):
+        library, token = kintag.Library(photos, quality), Token()
+        listener = serve.bind(port)
+        app = review_app(library.review(), token)
+        link = token.link(serve.address(listener))
+        show(link)
+        warn("Open this link to review. Every decision is saved at once; Ctrl+C stops.")
+        if not no_browser:
+            # With some browsers, this returns only when they close.
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        serve.run(app, listener)

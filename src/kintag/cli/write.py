@@ -8,9 +8,10 @@ from typing import Annotated
 import typer
 
 import kintag
-from kintag.cli.options import Json, LibraryQuality, Photos
+from kintag.cli.options import Json, LibraryQuality, OnDevice, Photos, Scheduler
 from kintag.cli.summary import count
 from kintag.cli.terminal import progress_bars, show, warn
+from kintag.features.computing import computing
 from kintag.library.writing.results import Application, Change, Writing
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show each change, and make none.")]
@@ -35,6 +36,8 @@ def write(
     ] = None,
     dry_run: DryRun = False,
     quality: LibraryQuality = None,
+    scheduler: Scheduler = None,
+    device: OnDevice = None,
     as_json: Json = False,
 ) -> None:
     """Write your decisions and the confident suggestions to XMP sidecars. Undo takes it back.
@@ -44,7 +47,7 @@ def write(
     kintag write ~/Pictures --for darktable
     kintag write ~/Pictures --reviewed --embed
     """
-    with progress_bars() as progress:
+    with computing(scheduler, device), progress_bars() as progress:
         writing = kintag.Library(photos, quality).write(
             reviewed=reviewed,
             embed=embed,

@@ -12,6 +12,7 @@ from kintag.features.embedding import Embedder
 from kintag.features.extract import cache_of
 from kintag.library.knowledge import Knowledge, knowledge_of
 from kintag.library.lesson import Lesson
+from kintag.library.scan import Scan
 from kintag.library.scores import PER_PHOTO
 from kintag.library.view import View
 from kintag.progress import Progress
@@ -23,10 +24,16 @@ class Catalog:
     """Rows count the lesson's photos. Each part is made when it is first needed."""
 
     def __init__(
-        self, lesson: Lesson, view: View, store: Path, embedder: Embedder, progress: Progress
+        self,
+        found: Scan,
+        lesson: Lesson,
+        view: View,
+        store: Path,
+        embedder: Embedder,
+        progress: Progress,
     ) -> None:
         self.lesson, self.view, self.embedder, self.progress = lesson, view, embedder, progress
-        self.entries = lesson.entries
+        self.found, self.entries = found, lesson.entries
         self._store = store
 
     @cached_property

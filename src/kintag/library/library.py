@@ -15,7 +15,7 @@ from kintag.library.explain import grounds_for
 from kintag.library.lesson import Extras, make_lesson
 from kintag.library.locate import locate, take_over
 from kintag.library.results import Explanation, Hit, Listing, Tagging
-from kintag.library.scan import Scan, embed, scan
+from kintag.library.scan import embed, scan
 from kintag.library.search import chance_of, parse_query, relevance
 from kintag.library.suggest import Suggester
 from kintag.library.view import View
@@ -90,8 +90,8 @@ class Library:
         take_over(self._location, self.folder)
         if never is not None:
             self._index.remember("never", _tag_list(never))
-        catalog, found, embedded = self._catalog(extras, progress)
-        rows = self._view.rows(found.entries)
+        catalog, embedded = self._catalog(extras, progress)
+        found, rows = catalog.found, self._view.rows(catalog.found.entries)
         suggester = self._suggester(catalog, rows, top)
         self._index.remember("extras", vars(extras))
 
@@ -147,7 +147,7 @@ class Library:
         from kintag.library.review.review import Review
 
         take_over(self._location, self.folder)
-        return Review(self._last_catalog, self._index, self._writer)
+        return Review(self.folder, self._last_catalog, self._index, self._writer())
 
     def write(
         self,
@@ -206,7 +206,7 @@ class Library:
             extras = Extras(extras.tags)
         return self._catalog(extras, progress)[0]
 
-    def _catalog(self, extras: Extras, progress: Progress) -> tuple[Catalog, Scan, int]:
+    def _catalog(self, extras: Extras, progress: Progress) -> tuple[Catalog, int]:
         """The photos of the folder, and the library's that teach. Also counts new embeddings."""
         embedder = Embedder(self.quality)
         found = scan(self._location.root, self._index, progress)
@@ -215,8 +215,8 @@ class Library:
         computed = embed(found, wanted, self._index, embedder, progress)
         self._view.require_photos(found)
         lesson = make_lesson(found, extras, self._index.setting("taught", []), embedder, progress)
-        catalog = Catalog(lesson, self._view, self._location.store, embedder, progress)
-        return catalog, found, computed
+        store = self._location.store
+        return Catalog(found, lesson, self._view, store, embedder, progress), computed
 
 
 def _tag_list(tags: Iterable[str]) -> Sequence[str]:

@@ -57,8 +57,11 @@ class View:
 
         photos = [photo(found.entries[row]) for row in self.rows(found.entries)]
         damaged = {e.path: cause for e in found.entries if (cause := e.damage or e.metadata.damage)}
-        skipped = self._here(found.skipped) | found.skipped_elsewhere
-        return Listing(photos, skipped, self._here(damaged))
+        return Listing(photos, self.skipped(found), self._here(damaged))
+
+    def skipped(self, found: Scan) -> dict[str, str]:
+        """Why each of the folder's files, or of a borrowed collection's, could not be read."""
+        return self._here(found.skipped) | found.skipped_elsewhere
 
     def _here(self, causes: dict[str, str]) -> dict[str, str]:
         return {self.shown(path): causes[path] for path in sorted(filter(self.holds, causes))}

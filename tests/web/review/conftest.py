@@ -58,7 +58,7 @@ def review(root):
 @pytest.fixture
 def site(root, review):
     token = Token()
-    with running(review_app(Library(root), review, token)) as url:
+    with running(review_app(review, token)) as url:
         yield Site(root, url, token.link(url))
 
 

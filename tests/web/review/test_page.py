@@ -114,6 +114,15 @@ def test_teaching_a_new_tag(page, site):
     assert shapes(paths(page)[:10]) == {"tent"} and asked.isdisjoint(paths(page))
 
 
+def test_forgetting_a_mistyped_name(page, site):
+    visit(page, site, BALL)
+    page.get_by_role("button", name="Teach a new tag").click()
+    page.get_by_label("Name").fill("Tiangle")
+    press(page, "Enter")
+    page.get_by_role("button", name="Forget it").click()
+    expect(page.get_by_text("Tiangle")).to_have_count(0)
+
+
 def test_searching_by_tag_by_text_and_by_photo(page, site):
     visit(page, site, BALL)
     for query, shape in (("Box", "box"), ("a green triangle", "tent")):
@@ -256,7 +265,7 @@ def test_loading_shows_its_progress_its_failure_and_the_files_it_skipped(page, r
         load(progress)
 
     attempts, review.load = [True, False], interrupted
-    with running(review_app(library, review, token)) as url:
+    with running(review_app(review, token)) as url:
         page.goto(token.link(url))
         expect(page.get_by_role("status")).to_have_text("Reading photos30 of 78")
         go_on.set()

@@ -11,13 +11,12 @@ import polars as pl
 import pytest
 from PIL import Image
 
-from kintag import Library
 from kintag.web.guard import Token
 from kintag.web.review.app import review_app
 
 
 def test_every_route_needs_the_token(site, review):
-    routes = review_app(Library(site.root), review, Token()).openapi()["paths"]
+    routes = review_app(review, Token()).openapi()["paths"]
     assert len(routes) > 15
     with httpx.Client(base_url=site.url, trust_env=False) as stranger:
         for path, methods in routes.items():

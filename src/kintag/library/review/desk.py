@@ -33,7 +33,9 @@ class Desk:
         """Each tag's spelling, and each level's above it, by path."""
         self.by_leaf: dict[str, list[str]] = {}
         """The paths that end in each name."""
-        self.name([*(report.tag for report in catalog.knowledge.tags), *taught])
+        self._taught: set[str] = set()
+        self._name(report.tag for report in catalog.knowledge.tags)
+        self.teach(taught)
         self.answers: dict[str, dict[int, bool]] = defaultdict(dict)
         """By path and row, whether the user gave a photo a tag or denied it."""
         self.tagged = np.array([bool(entry.tags) for entry in self.own], bool)
@@ -46,7 +48,16 @@ class Desk:
         self._rankings: dict[str, Ranking] = {}
         self._doubted: dict[str, set[int]] = {}
 
-    def name(self, tags: Iterable[str]) -> None:
+    def teach(self, tags: Sequence[str]) -> None:
+        """Make tags known that the user named."""
+        self._name(tags)
+        self._taught.update(map(key, tags))
+
+    def is_bare(self, path: str) -> bool:
+        """Whether a tag is nothing but a name that was taught."""
+        return path in self._taught and not (self._holders.get(path) or self.answers.get(path))
+
+    def _name(self, tags: Iterable[str]) -> None:
         """Make tags known, unless they are in some spelling."""
         levels = (level for tag in tags for level in (*ancestors(tag), tag))
         new = {
@@ -88,7 +99,7 @@ class Desk:
         yield affected
         for row, old in zip(rows, before, strict=True):
             new = self.own[row]
-            self.name(tag for tag, _ in new.decided.values())
+            self._name(tag for tag, _ in new.decided.values())
             for path in old.decided.keys() | new.decided.keys():
                 if old.decided.get(path) != new.decided.get(path):
                     self.answers[path].pop(row, None)

@@ -77,7 +77,18 @@ class Overview:
         tag, counts = desk.names[path], (accepted, len(answers) - accepted)
         column = knowledge.columns.get(path)
         if column is None:
-            new = TagOverview(tag, "needs examples", len(holders), 0, None, None, 0, *counts, 0)
+            new = TagOverview(
+                tag,
+                "needs examples",
+                len(holders),
+                0,
+                None,
+                None,
+                0,
+                *counts,
+                0,
+                desk.is_bare(path),
+            )
             return new, _Doubts(np.empty(0, np.intp), np.empty(0, np.float32))
 
         report, confident = knowledge.tags[column], desk.confident(path)
@@ -93,5 +104,12 @@ class Overview:
         standing = desk.suggester.standing(column)
         waiting = int(confident.sum())
         return TagOverview(
-            tag, standing, len(holders), *quality, waiting, *counts, len(doubts.rows)
+            tag,
+            standing,
+            len(holders),
+            *quality,
+            waiting,
+            *counts,
+            len(doubts.rows),
+            desk.is_bare(path),
         ), doubts

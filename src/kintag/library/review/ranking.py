@@ -15,6 +15,7 @@ from kintag.tags.spelling import key
 
 _MOST_ANSWERS = 150
 """So many of the latest acceptances, and of the latest rejections, correct the scores."""
+_OPENERS = 2
 _POOL = 400
 _FIRST_RANK, _DEEPEST = 10, 30_000
 
@@ -27,6 +28,7 @@ class Ranking:
     ) -> None:
         self._catalog, self._sample, self._tag, self._answers = catalog, sample, tag, answers
         self._column = catalog.knowledge.columns.get(key(tag))
+        self._examples = 0 if self._column is None else catalog.knowledge.tags[self._column].shoots
 
     def odds(self, rows: Integers | None = None) -> Floats:
         """The log-odds of some photos, or else of all."""
@@ -58,9 +60,12 @@ class Ranking:
             # The border may lie at any depth, so each tenfold of the ranks gets an equal share.
             ranks = np.unique(np.geomspace(_FIRST_RANK, len(ranked), _POOL).astype(int) - 1)
             weights = np.sqrt(np.gradient(ranks))
+        # A new tag's border may be far from where its name puts it, and its best photos show that.
+        first = ranked[: 0 if self._answers or self._examples else _OPENERS]
         ranked = ranked[ranks]
         embeddings, odds = self._catalog.vectors(ranked), self._learned[ranked]
-        return ranked[most_telling(self._fit, embeddings, odds, weights, count)]
+        telling = ranked[most_telling(self._fit, embeddings, odds, weights, count)]
+        return np.append(first, telling[~np.isin(telling, first)])[:count]
 
     @cached_property
     def _learned(self) -> Floats:
@@ -78,7 +83,6 @@ class Ranking:
             for has in (True, False)
         ]
         rows = np.array(latest[0] + latest[1], np.intp)
-        reports = self._catalog.knowledge.tags
-        prior = Prior.of(self._sample, 0 if self._column is None else reports[self._column].shoots)
+        prior = Prior.of(self._sample, self._examples)
         answers = np.arange(len(rows)) < len(latest[0])
         return refine(prior, self._catalog.vectors(rows), self._learned[rows], answers)

@@ -55,6 +55,8 @@ class TagOverview:
     accepted: int
     rejected: int
     doubts: int
+    bare: bool = False
+    """Whether it is only a name that was taught, which `forget` can drop."""
 
 
 @dataclass(frozen=True)

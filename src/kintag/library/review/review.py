@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -23,17 +23,14 @@ from kintag.library.review.desk import Desk
 from kintag.library.review.overview import Overview
 from kintag.library.review.results import Card, Detail, Doubt, Page, Reason, TagOverview, Verdict
 from kintag.library.review.thumbnails import SMALL, thumbnail
-from kintag.library.scan import Scan
 from kintag.library.search import chance_of, likeness_to, parse_query, relevance
 from kintag.library.suggest import probability
 from kintag.library.writing.results import Application, Writing
+from kintag.library.writing.writer import Writer
 from kintag.progress import Progress, silent
 from kintag.tags.hierarchy import ancestors, levels
 from kintag.tags.spelling import key, tidy
 from kintag.tags.tag_list import MAX_LEVELS, MAX_TAG_LENGTH
-
-if TYPE_CHECKING:
-    from kintag.library.writing.writer import Writer
 
 _LIMIT = 60
 _MOST_TELLING = 60
@@ -54,8 +51,9 @@ class Review:
     """
 
     def __init__(
-        self, read: Callable[[Progress], Catalog], index: Index, writer: Callable[[], "Writer"]
+        self, folder: Path, read: Callable[[Progress], Catalog], index: Index, writer: Writer
     ) -> None:
+        self.folder = folder
         self._read, self._index, self._writer = read, index, writer
         self._loaded: _Loaded | None = None
         self._lock, self._loading = threading.RLock(), threading.Lock()
@@ -65,6 +63,12 @@ class Review:
     def ready(self) -> bool:
         """Whether `load` has finished once."""
         return self._loaded is not None
+
+    @property
+    def skipped(self) -> dict[str, str]:
+        """Why some files could not be read in the last `load`."""
+        catalog = self._loaded and self._loaded.desk.catalog
+        return catalog.view.skipped(catalog.found) if catalog else {}
 
     def load(self, progress: Progress = silent) -> "Review":
         """Catch up with the files, and learn from all decisions. Other calls go on meanwhile."""
@@ -79,7 +83,7 @@ class Review:
             progress("Getting ready", 1, 1)
             catalog.progress = silent
             with self._lock:
-                desk.name(self._taught())
+                desk.teach(self._taught())
                 self._loaded = loaded
                 self._refresh(self._touched)
             loaded.completion.fit(progress)
@@ -185,15 +189,15 @@ class Review:
             tag = _spelled(name, now.desk)
             if key(tag) not in now.desk.names:
                 self._index.remember("taught", [*self._taught(), tag])
-                now.desk.name([tag])
+                now.desk.teach([tag])
             return tag
 
     def forget(self, tag: str) -> None:
         """Drop a name that was taught, and that no photo has or was denied."""
         with self._open() as now:
             path = now.desk.path_of(tidy(tag))
-            if now.desk.catalog.holders.get(path) or now.desk.answers.get(path):
-                raise KintagError(f"{tag} is in use. Take it off its photos first.")
+            if not now.desk.is_bare(path):
+                raise KintagError(f"{tag} is in use, or was not taught here.")
             self._index.remember("taught", [name for name in self._taught() if key(name) != path])
             now.desk.drop(path)
 
@@ -233,7 +237,7 @@ class Review:
             with self._open() as now:
                 rows = now.desk.rows.items()
                 suggested = {id: [s.tag for s in now.desk.suggestions(row)] for id, row in rows}
-        return self._writer().write(
+        return self._writer.write(
             suggested, embed=embed, application=application, dry_run=dry_run, progress=progress
         )
 
@@ -241,14 +245,14 @@ class Review:
         self, *, unreviewed: bool = False, dry_run: bool = False, progress: Progress = silent
     ) -> Writing:
         """As `Library.undo`."""
-        return self._writer().undo(unreviewed=unreviewed, dry_run=dry_run, progress=progress)
+        return self._writer.undo(unreviewed=unreviewed, dry_run=dry_run, progress=progress)
 
     def export(self, path: str | Path) -> None:
         """Save the photos with their tags and confident suggestions; see `kintag.export`."""
         with self._open() as now:
             catalog = now.desk.catalog
             suggestions = (tuple(now.desk.suggestions(row)) for row in now.desk.rows.values())
-            listing = catalog.view.listing(Scan(catalog.lesson.root, now.desk.own, {}), suggestions)
+            listing = catalog.view.listing(catalog.found, suggestions)
         export(Tagging(**vars(listing), tags=[], learned_from=0, embedded=0), path)
 
     def _taught(self) -> list[str]:

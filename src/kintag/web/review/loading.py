@@ -22,14 +22,13 @@ class Gauge:
 
 
 class Loading:
-    """Runs `load` in a thread, one run at a time. Keeps the files it `skipped`, or its `error`."""
+    """Runs `load` in a thread, one run at a time. Keeps its `error`."""
 
-    def __init__(self, load: Callable[[Progress], dict[str, str]]) -> None:
+    def __init__(self, load: Callable[[Progress], object]) -> None:
         self._load = load
         self._lock = threading.Lock()
         self.gauge = Gauge()
         self.running = False
-        self.skipped: dict[str, str] = {}
         self.error: str | None = None
 
     def start(self) -> None:
@@ -42,7 +41,7 @@ class Loading:
 
     def _run(self) -> None:
         try:
-            self.skipped = self._load(self.gauge)
+            self._load(self.gauge)
         except (KintagError, OSError) as error:
             self.error = str(error)
         except Exception:

@@ -29,7 +29,7 @@ def learning(review: Review, loading: Loading) -> APIRouter:
     @router.get("/status")
     async def status() -> Response:
         state = {"running": loading.running, "error": loading.error, "ready": review.ready}
-        return answer({**state, **vars(loading.gauge), "skipped": causes(loading.skipped)})
+        return answer({**state, **vars(loading.gauge), "skipped": causes(review.skipped)})
 
     router.post("/learn")(loading.start)
     return router
@@ -102,6 +102,11 @@ def decisions(review: Review) -> APIRouter:
     @router.post("/teach")
     def teach(name: Annotated[str, Body(embed=True)]) -> Response:
         return answer({"tag": review.teach(name)})
+
+    @router.post("/forget")
+    def forget(tag: Annotated[str, Body(embed=True)]) -> Response:
+        review.forget(tag)
+        return answer({})
 
     @router.post("/decide")
     def decide(

@@ -9,6 +9,7 @@ import { bindKeys } from "./keys.js";
 import { heading, number, percent, standing, tabs, tagLabel } from "./labels.js";
 import { tagList, tagListKeys } from "./tag-list.js";
 import { tags } from "./tags.js";
+import { forgetButton } from "./teach.js";
 import { verdictBar } from "./verdict-bar.js";
 
 const ALL_ANSWERED = "Every photo has this tag or your answer.";
@@ -83,11 +84,11 @@ function facts(tag, signal) {
   const line = el("p.clipped.muted");
   const draw = () => {
     if (!tags.all.has(tag)) return;
-    const { examples, suggested, precision, standing: name } = tags.all.get(tag);
+    const { examples, suggested, precision, bare, standing: name } = tags.all.get(tag);
     const waiting = suggested > 0 && `${number(suggested)} confident`;
     const right = waiting && precision !== null && `about ${percent(precision)} right`;
     const parts = [`${number(examples)} tagged`, waiting, right].filter(Boolean);
-    fill(line, standing(name), ` ${parts.join(" · ")}`);
+    fill(line, standing(name), ` ${parts.join(" · ")} `, bare && forgetButton(tag));
   };
   tags.addEventListener("changed", draw, { signal });
   draw();

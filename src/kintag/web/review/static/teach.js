@@ -6,6 +6,17 @@ import { go } from "./address.js";
 import { openDialog } from "./dialog.js";
 import { refreshTags } from "./tags.js";
 
+/** Drops a name that nothing has come of, such as a mistyped one. */
+export function forgetButton(tag) {
+  async function onclick(event) {
+    event.preventDefault();
+    await post("/api/forget", { tag });
+    await refreshTags();
+    go({ view: "review" });
+  }
+  return el("a", { href: "#", role: "button", onclick }, "Forget it");
+}
+
 export function openTeaching(name = "") {
   const input = el("input.spacer", { required: true, autofocus: true, value: name });
   const start = el("button.primary", {}, "Find photos");
