@@ -25,6 +25,7 @@ def kintag_home(tmp_path_factory, monkeypatch):
     """Give each test indexes and caches of its own."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("KINTAG_HOME", str(home))
+    monkeypatch.setenv("KINTAG_FLICKR_API", "")  # So that no test can reach the real one.
     return home
 
 

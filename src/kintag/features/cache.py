@@ -75,10 +75,21 @@ class FeatureCache:
 
     def get(self, keys: Iterable[bytes]) -> NDArray[Any]:
         """The vectors (keys, width) stored under `keys`."""
+        rows = self._found(keys)
+        return np.asarray(self._records()["vector"][rows])
+
+    def mapped(self, keys: Iterable[bytes]) -> tuple[NDArray[Any], Integers]:
+        """The whole file as a matrix whose rows start with the vectors, and the rows of `keys`."""
+        rows, number = self._found(keys), self._record["vector"].base
+        return np.asarray(self._records()).view(number).reshape(
+            -1, self._record.itemsize // number.itemsize
+        ), rows
+
+    def _found(self, keys: Iterable[bytes]) -> Integers:
         rows = self._find(keys)
         if (rows < 0).any():
             raise KeyError(f"{self._path.name} lacks {np.count_nonzero(rows < 0)} of the keys")
-        return np.asarray(self._records()["vector"][rows])
+        return rows
 
     def _find(self, keys: Iterable[bytes]) -> Integers:
         """The newest record of each key, or -1."""

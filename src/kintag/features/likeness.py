@@ -12,22 +12,19 @@ _REBIAS = (127 - 15) << 23
 
 
 def products(halves: Floats, rows: Integers, vector: Floats) -> Floats:
-    """`halves[rows] @ vector` in single precision, with no copy of the half-precision `halves`."""
+    """`halves[rows, :width] @ vector` in single precision, without a copy of the `halves`."""
     result = np.empty(len(rows), np.float32)
     bits, vector = halves.view(np.int16), np.array(vector, np.float32)
     in_blocks(lambda part: _products(bits, rows[part], vector, result[part]), len(rows), _BLOCK)
     return result
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)  # type: ignore[untyped-decorator]
+@numba.njit(cache=True, nogil=True, fastmath=True)
 def _products(bits: Integers, rows: Integers, vector: Floats, result: Floats) -> None:
     # Numba has no half precision. Zero comes out as 3e-5, which is below the rounding of a sum.
-    row = np.empty(bits.shape[1], np.int16)
     for i in range(len(rows)):
-        for j in range(len(row)):
-            row[j] = bits[rows[i], j]
-        total = np.float32(0)
-        for j in range(len(row)):
+        row, total = bits[rows[i]], np.float32(0)
+        for j in range(len(vector)):
             shifted = np.int32(np.int32(row[j]) << 13)
             single = np.int32((shifted & np.int32(-0x70002000)) + _REBIAS)
             total += single.view(np.float32) * vector[j]

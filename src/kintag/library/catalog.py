@@ -71,7 +71,7 @@ class Catalog:
     def vectors(self, rows: Integers | list[int]) -> Floats:
         """The embeddings (rows, width) of some photos."""
         halves, places = self._embeddings
-        return np.asarray(halves[places[rows]], np.float32)
+        return np.asarray(halves[places[rows], : self.embedder.width], np.float32)
 
     def products(self, vector: Floats, rows: Integers | None = None) -> Floats:
         """The embeddings of some photos, or else of all own ones, times `vector`."""
@@ -90,8 +90,7 @@ class Catalog:
 
     @cached_property
     def _embeddings(self) -> tuple[Floats, Integers]:
-        halves = cache_of(self.embedder).get(entry.digest or b"" for entry in self.entries)
-        return halves, np.arange(len(halves))
+        return cache_of(self.embedder).mapped(entry.digest or b"" for entry in self.entries)
 
 
 def lineage(tag: str) -> list[str]:

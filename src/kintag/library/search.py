@@ -118,4 +118,4 @@ def _branch(tag: str) -> str:
 def _log_chance(log_odds: Floats) -> Floats:
     # The same as -logaddexp(0, -log_odds), which is not vectorised.
     log_odds = log_odds.astype(np.float32, copy=False)
-    return (np.minimum(log_odds, 0) - np.log1p(np.exp(-np.abs(log_odds)))).astype(np.float64)
+    return np.asarray(np.minimum(log_odds, 0) - np.log1p(np.exp(-np.abs(log_odds))), np.float64)

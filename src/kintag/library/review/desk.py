@@ -28,7 +28,7 @@ class Desk:
     def __init__(self, catalog: Catalog, never: Sequence[str], taught: Sequence[str]) -> None:
         self.catalog, self.own = catalog, catalog.lesson.own
         self.suggester = Suggester(catalog.knowledge, never)
-        self.rows = {e.id: row for row, e in enumerate(self.own) if catalog.in_folder[row]}
+        self.rows = {e.id or 0: row for row, e in enumerate(self.own) if catalog.in_folder[row]}
         self.names: dict[str, str] = {}
         """Each tag's spelling, and each level's above it, by path."""
         self.by_leaf: dict[str, list[str]] = {}

@@ -171,7 +171,7 @@ class Review:
             desk, catalog = now.desk, now.desk.catalog
             scores, among = np.zeros(len(desk.own)), catalog.in_folder.copy()
             if query.strip() or like is None:
-                scores = relevance(parse_query([query], desk.names, None), catalog, desk.odds)
+                scores += relevance(parse_query([query], desk.names, None), catalog, desk.odds)
             if like is not None:
                 scores += likeness_to(catalog.vectors([desk.row_of(like)])[0], catalog)
                 among[desk.row_of(like)] = False
