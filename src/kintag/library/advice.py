@@ -33,7 +33,12 @@ if TYPE_CHECKING:
 FORMAT = 1
 """Goes up whenever what a recommender learns or keeps changes. Older files are then replaced."""
 
-_FACTS = {"user": pl.String, "taken": pl.Datetime, "lat": pl.Float64, "lon": pl.Float64}
+_FACTS: dict[str, type[pl.DataType]] = {
+    "user": pl.String,
+    "taken": pl.Datetime,
+    "lat": pl.Float64,
+    "lon": pl.Float64,
+}
 
 
 @dataclass
@@ -213,7 +218,8 @@ def _fingerprint(collection: Collection, column: str, *, files: bool) -> str:
     paths = collection.photos["path"]
     tags = collection.written_tags(column).list.join("\n").alias("tags")
     facts = [collection.column(name, kind) for name, kind in _FACTS.items()]
-    digest = xxhash.xxh3_128(pl.DataFrame([paths, tags, *facts]).hash_rows().to_numpy(), FORMAT)
+    rows = pl.DataFrame([paths, tags, *facts]).hash_rows()
+    digest = xxhash.xxh3_128(rows.to_numpy().tobytes(), FORMAT)
     for path in paths.drop_nulls() if files else []:
         with suppress(OSError):
             stat = os.stat(path)  # noqa: PTH116 (making a Path takes longer than the call)

@@ -75,7 +75,7 @@ class History:
     def hours(self) -> Floats:
         """When each photo was taken, as `hour_of` counts."""
         seconds = self.collection.column("taken", pl.Datetime).dt.epoch("s")
-        return seconds.cast(float).to_numpy() / 3600
+        return np.asarray(seconds.cast(float).to_numpy() / 3600)
 
     @cached_property
     def points(self) -> Floats:

@@ -152,7 +152,7 @@ class Recommender(ABC):
 def summed(columns: Integers, scores: Floats) -> Scores:
     """The total of each tag that is listed once or more."""
     distinct, places = np.unique(columns, return_inverse=True)
-    return distinct, np.bincount(places, scores, len(distinct))
+    return distinct, np.bincount(places, scores, len(distinct)).astype(float)
 
 
 def first_wanted(order: Integers, wanted: Mask, count: int) -> Integers:

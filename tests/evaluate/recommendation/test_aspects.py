@@ -19,7 +19,7 @@ def test_aspects_come_back_as_written(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_as_people_type_it(tmp_path, encoding):
-    text = '\r\n{"id": 7, "aspects": [[" café ", 2010], []]}\r\n\r\n'
+    text = '\r\n{"id": 7, "aspects": [[" café ", 2010], []], "source": "Crowd "}\r\n\r\n'
     (tmp_path / "a.jsonl").write_bytes(text.encode(encoding))
     assert read_aspects(tmp_path / "a.jsonl") == {"7": Aspects([["café", "2010"]], "crowd")}
 

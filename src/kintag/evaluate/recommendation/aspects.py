@@ -5,6 +5,7 @@ The file is JSON Lines, a line a photo:
 """
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -71,7 +72,7 @@ def read_aspects(path: Path) -> dict[str, Aspects]:
     """Each photo's aspects, by its id. A line without a `source` counts as people's work."""
     aspects: dict[str, Aspects] = {}
     with naming(path):
-        for number, line in enumerate(_text(path).split("\n"), 1):
+        for number, line in enumerate(re.split(r"\r\n?|\n", _text(path)), 1):
             try:
                 if line.strip():
                     photo, found = _parse(line)
@@ -105,11 +106,17 @@ def _parse(line: str) -> tuple[str, Aspects]:
             raise KintagError(
                 f"has format {version}, and this Kintag reads {FORMAT}. Upgrade Kintag."
             )
-        case {"source": source} if source not in get_args(Source):
-            raise KintagError(f"has the source {source!r}, not crowd, simulated or automatic.")
         case {"id": str() | int() as photo, "aspects": list() as groups}:
-            return str(photo), Aspects(_groups(groups), record.get("source", "crowd"))
+            return str(photo), Aspects(_groups(groups), _source(record.get("source")))
     raise KintagError(f"should be JSON like {_EXAMPLE}.")
+
+
+def _source(written: object) -> Source:
+    source: Source
+    for source in get_args(Source):
+        if source == key(tidy(str(written or "crowd"))):
+            return source
+    raise KintagError(f"has the source {written!r}, not crowd, simulated or automatic.")
 
 
 def _groups(written: list[Any]) -> list[list[str]]:

@@ -19,7 +19,7 @@ def measure_ranking(
 ) -> dict[str, float]:
     """Every measure, from 0 to 1. With no `aspects` to cover, those that need them are NaN."""
     hits = [tag in hidden for tag in ranking]
-    measures = {}
+    measures: dict[str, float] = {}
     for k in at:
         measures |= {f"P@{k}": sum(hits[:k]) / k, f"S@{k}": float(any(hits[:k]))}
     measures["MRR"] = 1 / (hits.index(True) + 1) if any(hits) else 0.0

@@ -25,16 +25,11 @@ def split_photos(
     if kind == "random":
         test = sample(testable, max(1, round(TEST_SHARE * testable.sum())), seed)
     else:
-        times = _times(kind, collection, testable)
-        order = pl.col("taken").filter("chosen").rank("ordinal")
+        dates = pl.col("taken").filter("chosen").sort()
         # Photos of one moment stay together, and a user's only photo has no past to learn from.
-        last = (
-            pl.col("taken")
-            .filter("chosen")
-            .filter(order <= (order.len() * (1 - TEST_SHARE)).round())
-        )
-        late = pl.col("taken") > last.max().over("user")
-        test = testable & times.select(late.fill_null(False)).to_series().to_numpy()
+        last = dates.head((dates.len() * (1 - TEST_SHARE)).round().cast(int)).max()
+        late = (pl.col("taken") > last.over("user")).fill_null(False)
+        test = testable & _times(kind, collection, testable).select(late).to_series().to_numpy()
     return _trainable(kind, collection, groups, test), test
 
 
@@ -56,7 +51,8 @@ def _trainable(kind: Split, collection: Collection, groups: Integers, test: Mask
         return ~test
     first = pl.col("taken").filter("chosen").min().over("user")
     early = first.is_null() | (pl.col("taken") < first).fill_null(False)
-    return ~test & _times(kind, collection, test).select(early).to_series().to_numpy()
+    earlier: Mask = _times(kind, collection, test).select(early).to_series().to_numpy()
+    return earlier & ~test
 
 
 def _times(kind: Split, collection: Collection, chosen: Mask) -> pl.DataFrame:

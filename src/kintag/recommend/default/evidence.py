@@ -73,7 +73,7 @@ class Evidence:
         guess = _take(polled, places[columns])
         guess = guess + _PIXEL_WEIGHT * _take(sight.chances, self.ranks[columns])
         guess += _FREQUENCY_WEIGHT * photos / len(self.voters.groups) + 1e-5
-        best = largest(guess * (photos > 0), min(count, np.count_nonzero(photos)))
+        best = largest(guess * (photos > 0), min(count, int(np.count_nonzero(photos))))
         columns, chances = columns[best], np.minimum(guess[best], 0.95)
         setting = _setting(votes)
         features = [

@@ -64,7 +64,7 @@ class Pixels:
     def see(self, embedding: Floats) -> Sight:
         """The evidence for a new photo."""
         learned = (embedding - self.mean) @ self.coefficients[:-1] + self.coefficients[-1]
-        return self._sight(learned, self.names and self.names.match(embedding), FOLDS)
+        return self._sight(learned, self.names.match(embedding) if self.names else None, FOLDS)
 
     def rehearse(self, embeddings: Floats, learned: Floats, folds: Integers) -> list[Sight]:
         """The same for some photos of a `Rehearsal`."""
@@ -110,7 +110,8 @@ def fit_pixels(history: History, embeddings: Floats) -> tuple[Pixels, Rehearsal]
         np.bincount(groups)[groups] ** -0.5,
         groups,
     )
-    names, records, folds = None, np.zeros(0), groups % FOLDS
+    names, folds = None, groups % FOLDS
+    records: Floats = np.zeros(0)
     if history.names:
         tags = [history.vocabulary.tags[column] for column in columns]
         names = NameMatcher.of(history.names(tags), history.counts[columns], mean)

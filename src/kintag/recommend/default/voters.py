@@ -159,7 +159,7 @@ class Voters:
         voters = np.concatenate(found)
         keys = np.sort(self.groups[voters].astype(np.int64) << 32 | voters)
         voters = keys[np.diff(keys, prepend=-1) > 0] & 0xFFFFFFFF
-        return voters[self._present(voters, absent)]
+        return np.asarray(voters[self._present(voters, absent)])
 
     def _present(self, photos: Integers, absent: Absent | None) -> Mask:
         if absent is None:
@@ -171,7 +171,7 @@ class Voters:
 
     def _polls(self, photo: Photo, voters: Integers, match: Floats) -> list[Floats]:
         """Each poll's weights. `match` is how much of the given tags each voter has, up to 1."""
-        alike = np.zeros(len(voters))
+        alike: Floats = np.zeros(len(voters))
         if photo.look is not None:
             alike = _or_zero(np.exp(4 * (self.looks.take(voters, axis=0) @ photo.look - 1)))
         soon = _or_zero(1 / (1 + np.abs(self.hours[voters] - photo.hour)))
