@@ -128,13 +128,13 @@ class Journal:
                 photos[write].add(photo)
         return list(photos.items())
 
-    def revisions(self, entries: Iterable[Entry]) -> list[list[Revision]]:
-        """For each photo its revisions, the latest first."""
+    def revisions(self, entry: Entry) -> list[Revision]:
+        """A photo's revisions, the latest first."""
         with self._index.transaction() as db:
             query = (
                 f"SELECT {_COLUMNS} FROM revisions WHERE photo = ? AND NOT undoes ORDER BY id DESC"
             )
-            return [[_revision(*row) for row in db.execute(query, [e.id])] for e in entries]
+            return [_revision(*row) for row in db.execute(query, [entry.id])]
 
     def written(self, entries: Iterable[Entry]) -> list[dict[str, Written]]:
         """For each photo, what Kintag wrote to its files, by their endings."""

@@ -9,7 +9,7 @@ from kintag.library.locate import Location
 from kintag.library.scan import Scan
 from kintag.library.view import View
 from kintag.library.writing.commit import commit
-from kintag.library.writing.journal import Journal, Revision
+from kintag.library.writing.journal import Journal
 from kintag.library.writing.records import Record, load
 from kintag.library.writing.results import Change
 from kintag.library.writing.steps import Editor, Step, Target
@@ -24,7 +24,7 @@ _BYTES_AT_ONCE = 64 << 20
 
 Job = tuple[Target, Callable[[Editor], Step]]
 """A file, and how to work out what becomes of it."""
-Jobs = Callable[[Record, PhotoFiles, list[Revision]], Iterator[Job]]
+Jobs = Callable[[Record, PhotoFiles], Iterator[Job]]
 
 
 class Run:
@@ -53,13 +53,12 @@ class Run:
         with closing(self._tool):
             for start in range(0, len(entries), _PHOTOS_AT_ONCE):
                 batch = entries[start : start + _PHOTOS_AT_ONCE]
-                known = zip(load(self._index, batch), self._journal.revisions(batch), strict=True)
-                for done, (record, revisions) in enumerate(known, start):
+                with self._index.transaction():
+                    due = [self._jobs_of(record, jobs) for record in load(self._index, batch)]
+                for done, photo_jobs in enumerate(due, start):
                     progress(stage, done, len(entries))
-                    photo = self._found.files[record.entry.path]
-                    if self._is_readable(photo):
-                        for job in list(jobs(record, photo, revisions)):
-                            self._prepare(*job)
+                    for job in photo_jobs:
+                        self._prepare(*job)
                     if self._bytes > _BYTES_AT_ONCE:
                         self._flush()
                 self._flush()
@@ -67,12 +66,12 @@ class Run:
         if not self._dry_run:
             self._journal.finish()
 
-    def _is_readable(self, photo: PhotoFiles) -> bool:
-        """If one of a photo's files is not, then nobody knows what the others should say."""
-        skipped = self._found.skipped
+    def _jobs_of(self, record: Record, jobs: Jobs) -> list[Job]:
+        """If one of a photo's files cannot be read, nobody knows what the others should say."""
+        photo, skipped = self._found.files[record.entry.path], self._found.skipped
         broken = [file.path for file in (*photo.images, *photo.sidecars) if file.path in skipped]
         self.failed |= {self._view.shown(path): skipped[path] for path in broken}
-        return not broken
+        return [] if broken else list(jobs(record, photo))
 
     def _prepare(self, target: Target, work_out: Callable[[Editor], Step]) -> None:
         try:

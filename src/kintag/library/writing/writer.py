@@ -8,7 +8,7 @@ from kintag.library.index import Entry
 from kintag.library.locate import Location
 from kintag.library.scan import Scan, scan
 from kintag.library.view import View
-from kintag.library.writing.journal import Journal, Revision
+from kintag.library.writing.journal import Journal
 from kintag.library.writing.notes import Notes
 from kintag.library.writing.plan import Plan, open_suggestions
 from kintag.library.writing.records import Record
@@ -54,7 +54,7 @@ class Writer:
             application = named or notice_application(found.root, photos)
             plan, notes = Plan(found, embed, application, bool(named)), Notes(application, embed)
 
-            def jobs(record: Record, photo: PhotoFiles, _: list[Revision]) -> Iterator[Job]:
+            def jobs(record: Record, photo: PhotoFiles) -> Iterator[Job]:
                 notes.consider(record, photo)
                 tags = open_suggestions(record, offers.get(record.entry.id or 0, ()))
                 for target in plan.targets(record, photo, tags):
@@ -74,13 +74,15 @@ class Writer:
             run, notes = Run(self._location, self._view, found, dry_run), []
             if unreviewed:
                 due = [entry for entry in entries if entry.metadata.unreviewed]
-                run.go(due, partial(_unreviewed_jobs, set()), "Removing tags", progress)
+                run.go(
+                    due, partial(_unreviewed_jobs, self._journal, set()), "Removing tags", progress
+                )
             else:
                 here = {entry.id for entry in entries}
                 writes = (each for each in self._journal.photos_by_write() if each[1] & here)
                 write, photos = next(writes, (0, set()))
                 due = [entry for entry in entries if entry.id in photos]
-                run.go(due, partial(_undo_jobs, write), "Undoing", progress)
+                run.go(due, partial(_undo_jobs, self._journal, write), "Undoing", progress)
                 if len(due) < len(photos):
                     notes.append(
                         "That write also changed photos that are absent or lie in other folders. "
@@ -99,18 +101,17 @@ class Writer:
         return found, entries
 
 
-def _undo_jobs(
-    write: int, record: Record, photo: PhotoFiles, revisions: list[Revision]
-) -> Iterator[Job]:
-    revisions = [revision for revision in revisions if revision.write == write]
+def _undo_jobs(journal: Journal, write: int, record: Record, photo: PhotoFiles) -> Iterator[Job]:
+    revisions = [each for each in journal.revisions(record.entry) if each.write == write]
     for target in files_of(record, photo, revisions):
         if own := [revision for revision in revisions if revision.ending == target.ending]:
             yield target, partial(undo_step, target, own)
 
 
 def _unreviewed_jobs(
-    seen: set[str], record: Record, photo: PhotoFiles, revisions: list[Revision]
+    journal: Journal, seen: set[str], record: Record, photo: PhotoFiles
 ) -> Iterator[Job]:
+    revisions = journal.revisions(record.entry)
     for target in files_of(record, photo, ()):
         # Photos that share a sidecar all list it.
         if unreviewed_in(target) and target.path not in seen:
