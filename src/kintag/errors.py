@@ -7,3 +7,8 @@ class KintagError(Exception):
 
 class UnreadableFileError(KintagError):
     """One photo or sidecar cannot be used. The message gives the cause, without the file's name."""
+
+
+def cause_of(error: OSError) -> str:
+    """The system's reason, without the file's name."""
+    return (error.strerror or str(error)).lower()

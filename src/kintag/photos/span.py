@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from kintag.errors import UnreadableFileError
+from kintag.errors import cause_of as cause_of
 
 MAX_BLOCK_BYTES = 32 << 20
 
@@ -71,11 +72,6 @@ def opened(path: Path) -> Iterator[Span]:
             yield Span(file, 0, size)
     except OSError as error:
         raise UnreadableFileError(cause_of(error)) from error
-
-
-def cause_of(error: OSError) -> str:
-    """The system's reason, without the file's name."""
-    return (error.strerror or str(error)).lower()
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from kintag.errors import KintagError
+from kintag.errors import KintagError, cause_of
 from kintag.tags.encoding import decode_text
 from kintag.tags.hierarchy import join
 from kintag.tags.spelling import key, tidy
@@ -32,7 +32,7 @@ def read_tag_list(path: Path, *, may_be_empty: bool = False) -> list[str]:
         if not (tags or may_be_empty):
             raise KintagError("it holds no tags. Write one tag a line")
     except (OSError, KintagError) as error:
-        cause = (error.strerror or "").lower() if isinstance(error, OSError) else error
+        cause = cause_of(error) if isinstance(error, OSError) else error
         raise KintagError(f"Cannot read the tag list {path}: {cause}.") from error
     return list(tags.values())
 
