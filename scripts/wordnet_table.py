@@ -4,9 +4,10 @@ apt-get install wordnet-base
 python scripts/wordnet_table.py /usr/share/wordnet
 """
 
+import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -84,6 +85,16 @@ def read_words(
     return words
 
 
+def read_mentions(folder: Path, words: Collection[str]) -> list[int]:
+    """How many of WordNet's own definitions and examples have each word, or its plural."""
+    phrases: Counter[str] = Counter()
+    for part in ("noun", "verb", "adj", "adv"):
+        for line in (folder / f"data.{part}").read_text().splitlines():
+            gloss = re.findall(r"[\w'-]+|[^\w ]", line.partition("|")[2])
+            phrases.update({" ".join(gloss[i : i + n]) for n in (1, 2) for i in range(len(gloss))})
+    return [phrases[w] + (0 if f"{w}s" in words else phrases[f"{w}s"]) for w in words]
+
+
 def text(lines: Iterable[str]) -> np.ndarray:
     return np.frombuffer("\n".join(lines).encode(), np.uint8)
 
@@ -99,6 +110,7 @@ def main(folder: Path) -> None:
         PACKAGE / TABLE,
         format=FORMAT,
         words=text(words),
+        mentions=np.minimum(read_mentions(folder, words), 65_535).astype(np.uint16),
         sense_counts=np.array([len(found) for found in words.values()], np.uint8),
         synsets=np.array(synset, np.int32),
         uses=np.array(uses, np.uint16),

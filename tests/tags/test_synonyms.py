@@ -53,3 +53,15 @@ def test_the_first_tags_of_the_groups_have_nothing_left_to_merge(tags):
     for tag, group in zip(tags, synonym_groups(tags), strict=True):
         firsts.setdefault(group, tag)
     assert not any(pair.merge for pair in synonym_pairs(list(firsts.values())))
+
+
+def test_one_word_under_unrelated_parents_is_only_offered():
+    tags = ["Flowers|Rose", "rose", "People|Rose", "Plants|Flower|Roses", "people|roses"]
+    groups = synonym_groups(tags).tolist()
+    assert groups == [0, 0, 1, 0, 1]
+    offered = [pair[:2] for pair in synonym_pairs(tags) if not pair.merge]
+    assert offered == [("Flowers|Rose", "People|Rose")]
+
+
+def test_words_with_the_very_same_meanings_are_merged():
+    assert synonym_groups(["aubergine", "eggplant"]).tolist() == [0, 0]

@@ -47,13 +47,19 @@ def test_parents_and_ancestors():
     assert animal in wordnet().ancestors(poodle)
 
 
-def test_popular_nouns_are_the_most_used_of_their_categories():
+def test_popular_nouns_are_familiar_words_of_their_categories():
     nouns = popular_nouns(["animal", "food"], 200)
     firsts = [wordnet().senses(noun)[0] for noun in nouns]
     assert len(set(nouns)) == 200
     assert {"horse", "dog", "bread"} <= set(nouns)
     assert {sense.category for sense in firsts} == {"animal", "food"}
-    assert [s.uses for s in firsts] == sorted((s.uses for s in firsts), reverse=True)
+    assert nouns[:50] == popular_nouns(["animal", "food"], 50)
+
+
+def test_popular_nouns_leave_out_the_jargon_of_the_corpus():
+    nouns = set(popular_nouns(["animal", "artifact", "body", "food", "plant", "substance"], 2000))
+    assert {"umbrella", "camel", "carrot", "guitar", "lion", "banana"} <= nouns
+    assert not {"alkylbenzenesulfonate", "arcus senilis", "pseudophloem", "radiochlorine"} & nouns
 
 
 def test_princetons_notice_ships_with_the_table():

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from kintag.arrays import Integers
-from kintag.tags.hierarchy import SEPARATOR, leaf
+from kintag.tags.hierarchy import SEPARATOR, leaf, levels
 from kintag.tags.meanings import is_named_place, is_visible, meanings, word_of
 from kintag.tags.spelling import key, squeeze
 from kintag.tags.wordnet import wordnet
@@ -29,6 +29,7 @@ _SURE_OVERLAP = 0.65
 _SENSES_OF_A_RESPELLING = 4
 _PARENT_WEIGHT = 0.4
 _SHORTEST_STEM = 4
+_MOST_NAMESAKES = 50
 
 
 class Pair(NamedTuple):
@@ -68,17 +69,18 @@ def synonym_groups(tags: Sequence[str]) -> Integers:
 def _judge(tags: Sequence[str]) -> tuple[list[Pair], list[Pair]]:
     """The pairs to merge, in which no tag is second twice, and all others worth offering."""
     tag_of: dict[str, str] = {}
-    merged = []
-    for tag in dict.fromkeys(tags):
-        first = tag_of.setdefault(word_of(tag), tag)
-        if first != tag:
-            alike = squeeze(leaf(first)) == squeeze(leaf(tag))
-            merged.append(Pair(first, tag, "spelling" if alike else "plural", 1.0, True))
+    merged: list[Pair] = []
+    offered: list[Pair] = []
+    for word, namesakes in _by_word(tags).items():
+        tag_of[word] = namesakes[0]
+        for pair in _namesakes(namesakes):
+            (merged if pair.merge else offered).append(pair)
     # Words join only while each heads its group. So a word with two meanings cannot bridge two
     # groups, and the heads that remain have no pair left to merge.
     heads: dict[str, str] = {}
+    places = {tag: place for place, tag in enumerate(tags)}
+    merged.sort(key=lambda pair: places[pair.second])
     links = _links(list(tag_of))
-    offered = []
     for link in links:
         if link.merge and link.first not in heads and link.second not in heads:
             heads[link.second] = link.first
@@ -91,6 +93,36 @@ def _judge(tags: Sequence[str]) -> tuple[list[Pair], list[Pair]]:
             seen.add(groups)
             offered.append(link._replace(first=first, second=second, merge=False))
     return merged, offered
+
+
+def _by_word(tags: Sequence[str]) -> dict[str, list[str]]:
+    grouped = defaultdict(list)
+    for tag in dict.fromkeys(tags):
+        grouped[word_of(tag)].append(tag)
+    return grouped
+
+
+def _namesakes(tags: Sequence[str]) -> Iterator[Pair]:
+    """Tags that end in one word. `People|Rose` may not be `Flowers|Rose`, so that is an offer."""
+    groups: list[list[set[str]]] = []
+    heads: list[str] = []
+    for tag in tags if len(tags) > 1 else ():
+        above = set(map(word_of, levels(tag)[:-1]))
+        fitting = (
+            place
+            for place, group in enumerate(groups[:_MOST_NAMESAKES])
+            if all(above <= other or other <= above for other in group)
+        )
+        place = next(fitting, None)
+        if heads:
+            first = heads[place or 0]
+            alike = squeeze(leaf(first)) == squeeze(leaf(tag))
+            yield Pair(first, tag, "spelling" if alike else "plural", 1.0, place is not None)
+        if place is None:
+            heads.append(tag)
+            groups.append([above])
+        elif above not in groups[place]:
+            groups[place].append(above)
 
 
 def _head(word: str, heads: dict[str, str]) -> str:
@@ -142,6 +174,8 @@ def _mean_the_same(first: str, second: str, overlap: float) -> bool:
     fewer, more = sorted(({m.sense.synset for m in meanings(w)} for w in (first, second)), key=len)
     if len(fewer) >= _SENSES_OF_A_RESPELLING and fewer <= more:
         return True  # Colour and color.
+    if len(fewer) > 1 and fewer == more:
+        return True  # Aubergine and eggplant, whichever meaning each has first.
     (one, one_chance), (other, other_chance) = meanings(first)[0], meanings(second)[0]
     if min(one_chance, other_chance) < _LEAST_CHANCE and overlap < _SURE_OVERLAP:
         return False

@@ -6,6 +6,7 @@ Words may be given in any spelling: `New York`, `new_york` and `newyork` are one
 from collections.abc import Collection, Mapping
 from functools import cache, cached_property
 from importlib import resources
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,8 @@ CATEGORIES = (
     *("substance", "time"),
 )
 _FIRST_CATEGORY = 3
+_LONGEST_SYMBOL = 2
+_SHORT_WORD = 6
 _PLURAL_ENDINGS = (
     *(("s", ""), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("ches", "ch"), ("shes", "sh")),
     *(("men", "man"), ("ies", "y")),
@@ -97,14 +100,25 @@ class WordNet:
         return self._other_uses.get(squeeze(word))
 
     def popular_nouns(self, categories: Collection[str], count: int) -> list[str]:
-        """The most used common nouns whose first meaning is in one of `categories`."""
+        """The most familiar common nouns whose first meaning is in one of `categories`.
+
+        The corpus is small, so one article on chemistry makes its terms look common. A familiar
+        word is also one that WordNet explains other words with, and it is short (Zipf).
+        """
         firsts = self._sense_starts[:-1]
         numbers = [CATEGORIES.index(name) + _FIRST_CATEGORY for name in categories]
         fits = np.isin(self._table["categories"][self._table["synsets"][firsts]], numbers)
         rows = np.flatnonzero(fits & ~self._table["capitals"][firsts])
-        # Among equally used words, those with more meanings are the more familiar.
-        order = np.lexsort((-np.diff(self._sense_starts)[rows], ~self._table["uses"][firsts[rows]]))
-        return [self._spellings[row] for row in rows[order[:count]]]
+        words = [self._spellings[row] for row in rows]
+        uses = self._table["uses"].astype(np.int64)
+        meant = uses[firsts[rows]] + 1
+        others = np.array([self.other_uses(word) for word in words], float)
+        # A mention is of the first meaning about as often as a use is.
+        share = meant / (np.add.reduceat(uses, firsts)[rows] + 1 + np.nan_to_num(others + 1))
+        letters = np.maximum([len(word) for word in words], _SHORT_WORD)
+        familiarity = np.sqrt(meant * share * self._table["mentions"][rows]) / letters**2
+        ranked = (words[place] for place in np.argsort(-familiarity, kind="stable"))
+        return list(islice((word for word in ranked if self._is_plain(word)), count))
 
     def named_places(self) -> list[str]:
         """The nouns whose first meaning is one particular location."""
@@ -112,6 +126,10 @@ class WordNet:
         location = CATEGORIES.index("location") + _FIRST_CATEGORY
         named = (self._table["categories"][synsets] == location) & self._table["instances"][synsets]
         return [self._spellings[row] for row in np.flatnonzero(named)]
+
+    def _is_plain(self, word: str) -> bool:
+        """Whether a noun is more than a symbol or another noun's plural."""
+        return len(word) > _LONGEST_SYMBOL and not self.base_forms(word)
 
     def _sense(self, place: int) -> Sense:
         table = self._table
@@ -144,7 +162,7 @@ def wordnet() -> WordNet:
 
 
 def popular_nouns(categories: Collection[str], count: int) -> list[str]:
-    """The `count` most used nouns of some `CATEGORIES`, such as `animal`, most used first."""
+    """The `count` most familiar nouns of some `CATEGORIES`, such as `animal`, in that order."""
     return wordnet().popular_nouns(categories, count)
 
 
