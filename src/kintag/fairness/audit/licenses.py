@@ -9,11 +9,13 @@ from kintag.fairness.audit.subject import Subject
 
 def check_licenses(subject: Subject) -> Check:
     """How many photos have a licence that allows passing them on."""
-    licenses = subject.collection.column("license", pl.String)
+    if subject.is_library:
+        return {"free": unmeasured("Licences", "they are read from tables, not from photo files")}
+    licenses = license_names(subject.collection.column("license", pl.String))
     if licenses.is_null().all():
         remedy = "Add a `license` column, or find out on what terms the collection was published."
         return {"free": unmeasured("Licences", "no photo names one", remedy)}
-    named = license_names(licenses.drop_nulls()).value_counts(name="photos")
+    named = licenses.drop_nulls().value_counts(name="photos")
     named = named.with_columns(free=is_free(named["license"]))
     named = named.sort("free", "photos", "license", descending=[False, True, False])
     free = named["free"]

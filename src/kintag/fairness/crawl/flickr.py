@@ -8,11 +8,12 @@ from typing import Any
 
 import httpx
 
+from kintag.collection.licenses import CREATIVE_COMMONS
 from kintag.errors import KintagError
 from kintag.fairness.crawl.addresses import Addresses
 from kintag.fairness.crawl.host import Host, RefusedError, UnavailableError
 from kintag.fairness.crawl.pace import Pace
-from kintag.fairness.crawl.records import LICENSES, SIZES, Row, as_row
+from kintag.fairness.crawl.records import SIZES, Row, as_row
 from kintag.fairness.crawl.windows import PER_PAGE, Window
 
 MOST_PER_HOUR = 3600
@@ -30,7 +31,7 @@ _SEARCH = {
     "sort": "relevance",
     "media": "photos",
     "has_geo": "1",
-    "license": ",".join(LICENSES),
+    "license": ",".join(CREATIVE_COMMONS),
     "per_page": str(PER_PAGE),
     "extras": ",".join([*_EXTRAS, *(f"url_{size}" for size in SIZES)]),
 }

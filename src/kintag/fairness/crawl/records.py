@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 from urllib.parse import quote
 
+from kintag.collection.licenses import CREATIVE_COMMONS, license_url
 from kintag.photos.circumstances import parse_date, place
 from kintag.tags.tag_list import MAX_TAG_LENGTH, MAX_TAGS
 
@@ -12,17 +13,6 @@ Row: TypeAlias = dict[str, Any]
 
 SIZES = "6k", "5k", "4k", "3k", "k", "h", "l", "c", "z", "m", "w", "n", "s"
 """As the API calls them, from 6,144 pixels down to 240. The original, `o`, is never asked for."""
-
-_TERMS = {
-    "2.0": {1: "by-nc-sa", 2: "by-nc", 3: "by-nc-nd", 4: "by", 5: "by-sa", 6: "by-nd"},
-    "4.0": {11: "by", 12: "by-sa", 13: "by-nd", 14: "by-nc", 15: "by-nc-sa", 16: "by-nc-nd"},
-}
-LICENSES = {
-    str(number): (f"CC {terms.upper()} {version}", f"licenses/{terms}/{version}")
-    for version, numbered in _TERMS.items()
-    for number, terms in numbered.items()
-} | {"9": ("CC0 1.0", "publicdomain/zero/1.0")}
-"""Flickr's numbers for Creative Commons licences, with each one's name and page."""
 
 
 def as_row(photo: Mapping[str, Any], trusted: Callable[[str], bool]) -> Row | None:
@@ -33,7 +23,7 @@ def as_row(photo: Mapping[str, Any], trusted: Callable[[str], bool]) -> Row | No
         text = str(value) if isinstance(value, str | int | float) else ""
         return text.encode(errors="replace").decode().strip()
 
-    number, user, license_ = said("id"), said("owner"), LICENSES.get(said("license"))
+    number, user, license_ = said("id"), said("owner"), CREATIVE_COMMONS.get(said("license"))
     tags = [tag for tag in dict.fromkeys(said("tags").split()) if len(tag) <= MAX_TAG_LENGTH]
     taken = None if said("datetakenunknown") == "1" else parse_date(said("datetaken"))
     where = _place(said("latitude"), said("longitude"))
@@ -50,8 +40,8 @@ def as_row(photo: Mapping[str, Any], trusted: Callable[[str], bool]) -> Row | No
         "taken": str(taken),
         "lat": where[0],
         "lon": where[1],
-        "license": license_[0],
-        "license_url": f"https://creativecommons.org/{license_[1]}/",
+        "license": license_,
+        "license_url": license_url(license_),
         "title": said("title"),
         "author": said("ownername") or user,
         "page": f"https://www.flickr.com/photos/{quote(user, safe='@')}/{number}",

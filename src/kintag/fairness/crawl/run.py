@@ -32,7 +32,7 @@ class Harvest:
 
 
 def paper_nouns(count: int = 2000) -> list[str]:
-    """WordNet's most used nouns of the six categories that the paper searched for."""
+    """WordNet's most familiar nouns of the six categories that the paper searched for."""
     return popular_nouns(CATEGORIES, count)
 
 
