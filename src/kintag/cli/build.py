@@ -33,6 +33,9 @@ RandomSplit = Annotated[
     bool,
     typer.Option("--random-split", help="Let photographers and near-duplicates span the split."),
 ]
+CopyPhotos = Annotated[
+    bool, typer.Option("--copy-photos", help="Copy the photos into DIR, instead of linking them.")
+]
 Seed = Annotated[int, typer.Option(metavar="N", min=0, help="Seeds every random choice.")]
 
 
@@ -65,6 +68,7 @@ def aia(
     any_license: AnyLicense = False,
     any_metadata: AnyMetadata = False,
     random_split: RandomSplit = False,
+    copy_photos: CopyPhotos = False,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
@@ -75,7 +79,7 @@ def aia(
     kintag build aia photos.csv --out fair --review review.csv --top-tags 200
     """
     from kintag.fairness.build.aia import build_aia
-    from kintag.fairness.build.folder import REVIEW, prepare_folder, write_folder
+    from kintag.fairness.build.folder import REVIEW, building_in, write_folder
     from kintag.library.sources import open_collection
 
     recipe = AiaRecipe(
@@ -90,11 +94,10 @@ def aia(
         seed=seed,
     )
     review = review or out / REVIEW
-    prepare_folder(out, collection)
-    with progress_bars() as progress:
+    with building_in(out, collection), progress_bars() as progress:
         source = open_collection(collection, progress)
         built = build_aia(source, recipe, review=review, progress=progress)
-    write_folder(built, out)
+        write_folder(built, out, copy_photos=copy_photos)
     _report(built, out, f"To merge or remove other tags, edit {review} and build again.", as_json)
 
 
@@ -121,6 +124,7 @@ def ptr(
     any_license: AnyLicense = False,
     any_metadata: AnyMetadata = False,
     random_split: RandomSplit = False,
+    copy_photos: CopyPhotos = False,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
@@ -129,7 +133,7 @@ def ptr(
     \b
     kintag build ptr yfcc100m-part.tsv --out flickr-ptr
     """
-    from kintag.fairness.build.folder import prepare_folder, write_folder
+    from kintag.fairness.build.folder import building_in, write_folder
     from kintag.fairness.build.ptr import build_ptr
     from kintag.library.sources import open_collection
 
@@ -142,11 +146,10 @@ def ptr(
         random_split=random_split,
         seed=seed,
     )
-    prepare_folder(out, collection)
-    with progress_bars() as progress:
+    with building_in(out, collection), progress_bars() as progress:
         source = open_collection(collection, progress)
         built = build_ptr(source, recipe, review=review, progress=progress)
-    write_folder(built, out)
+        write_folder(built, out, copy_photos=copy_photos)
     _report(built, out, f"To group the test photos' tags, run: kintag aspects serve {out}", as_json)
 
 

@@ -40,6 +40,12 @@ def ones_at(rows: Integers, columns: Integers, shape: tuple[int, int]) -> Sparse
     return sparse.csr_array((np.ones(len(places[0]), bool), places), shape).astype(np.int8)
 
 
+def set_numbers(labels: Sparse) -> Integers:
+    """A number (photos,) that the photos with the very same tags share."""
+    # Sums of random numbers tell sets apart, bar a chance of one in 2^48 a pair.
+    return np.asarray(labels @ np.random.default_rng(0).integers(1 << 48, size=labels.shape[1]))
+
+
 def label_lists(labels: Sparse, tags: Sequence[str]) -> pl.Series:
     """Each photo's list of tags, from the labels (photos, tags)."""
     sizes = np.diff(labels.indptr)

@@ -24,14 +24,14 @@ _SPLITS = {
 def read_table(path: Path) -> Collection:
     """The collection in a CSV, TSV, JSON Lines or Parquet file."""
     frame = read_frame(path)
-    folder = path.absolute().parent
+    folder, height = path.absolute().parent, frame.height
     known = {"id": _ids(frame), "path": pl.Series(dtype=pl.String), "tags": tag_lists(pl.Series())}
     if column := find_column(frame.columns, *PATH):
-        known["path"] = _paths(folder, frame[column])
+        known["path"] = _paths(folder, frame.drop_in_place(column))
     for name, (aliases, parse) in _COLUMNS.items():
         if column := find_column(frame.columns, name, *aliases):
             known[name] = parse(frame[column])
-    filled = {name: c.extend_constant(None, frame.height - len(c)) for name, c in known.items()}
+    filled = {name: c.extend_constant(None, height - len(c)) for name, c in known.items()}
     others = [column for column in frame if column_key(column.name) not in known]
     return Collection(pl.DataFrame(filled).with_columns(others))
 

@@ -1,5 +1,7 @@
 import hashlib
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -66,3 +68,73 @@ def test_a_build_does_not_replace_its_source(table, rows, tmp_path):
     kintag("build", "ptr", table(rows), "--out", tmp_path / "out")
     with pytest.raises(KintagError, match="to build from"):
         kintag("build", "aia", tmp_path / "out", "--out", tmp_path / "out")
+
+
+@pytest.mark.parametrize("kind", ["aia", "ptr"])
+def test_a_failed_build_leaves_nothing_behind(table, rows, tmp_path, kind):
+    source = table([row | {"tags": ["Hund", "Katze"]} for row in rows])
+    with pytest.raises(KintagError, match=r"only English|6 tags"):
+        kintag("build", kind, source, "--out", tmp_path / "new" / "out")
+    assert list(tmp_path.iterdir()) == [source]
+
+
+def test_a_mistyped_review_file_stops_a_build_of_raw_tags(table, rows, tmp_path):
+    with pytest.raises(KintagError, match="no review file"):
+        kintag("build", "ptr", table(rows), "--out", tmp_path / "a", "--review", tmp_path / "x.csv")
+
+
+@pytest.fixture
+def album(table, rows, tmp_path):
+    """A table without ids, whose absolute paths lead to files that hold their own names."""
+    for row in rows:
+        file = tmp_path / "home" / "private" / row["user"] / f"{row.pop('id')}.jpg"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(file.name)
+        row["SourceFile"] = str(file)
+    return table(rows)
+
+
+def build_with_files(source, out, *options):
+    kintag("build", "aia", source, "--out", out, "--random-split", *options)
+
+
+def holds_its_photos(folder):
+    paths = list(map(Path, read_collection(folder).photos["path"]))
+    same = set(paths) == set(folder.rglob("*.jpg"))
+    return same and all(path.read_text() == path.name for path in paths)
+
+
+def test_a_build_names_no_folder_of_the_builders_and_moves_with_the_photos(album, tmp_path):
+    build_with_files(album, tmp_path / "home" / "a")
+    build_with_files(album, tmp_path / "far" / "away" / "b", "--copy-photos")
+    (tmp_path / "home").rename(tmp_path / "moved")
+    linked, copied = tmp_path / "moved" / "a", tmp_path / "far" / "away" / "b"
+    assert (linked / "SHA256SUMS").read_text() == (copied / "SHA256SUMS").read_text()
+    assert not any(b"private" in file.read_bytes() for file in linked.glob("*.*"))
+    assert holds_its_photos(linked)
+    shutil.rmtree(tmp_path / "moved")
+    assert holds_its_photos(copied)
+
+
+def test_a_new_build_removes_only_the_old_ones_photos(album, tmp_path):
+    out = tmp_path / "out"
+    build_with_files(album, out, "--copy-photos")
+    (out / "files" / "notes.txt").write_text("mine")
+    build_with_files(album, out, "--photos-per-user", 1)
+    assert holds_its_photos(out)
+    assert (out / "files" / "notes.txt").exists()
+    assert len(list((tmp_path / "home").rglob("*.jpg"))) == 440
+
+
+def test_a_build_replaces_no_photo_of_the_users(album, tmp_path):
+    shutil.copytree(tmp_path / "home" / "private", tmp_path / "out" / "files")
+    with pytest.raises(KintagError, match="would be replaced"):
+        build_with_files(album, tmp_path / "out")
+
+
+def test_a_build_keeps_the_copies_that_it_is_built_from(album, tmp_path):
+    out = tmp_path / "out"
+    build_with_files(album, out, "--copy-photos")
+    with pytest.raises(KintagError, match="photos to build from"):
+        build_with_files(shutil.copy(out / "photos.jsonl", out / "edited.jsonl"), out)
+    assert holds_its_photos(out)

@@ -25,6 +25,8 @@ _REMOVALS = {
 }
 # The paper's assessors read 1,000 tags to find 500. This leaves room for far more noise than that.
 _READ_FOR_EACH_TAG = 10
+_MANY_UNKNOWN = 1 / 3
+_KEEPING = "WordNet knows only English: change `drop` to `keep` in a review file (--review FILE)."
 
 
 def choose_classes(
@@ -61,8 +63,9 @@ def choose_classes(
     )
     for name, kinds in _REMOVALS.items():
         removed = [tag for tag, why in reasons.items() if why in kinds]
-        remedy = "WordNet knows only English: change `drop` to `keep` in the review file."
-        selection.keep_tags(name, ~_among(selection, removed), remedy)
+        selection.keep_tags(name, ~_among(selection, removed), _KEEPING)
+    if sum(reasons.get(tag) == "unknown word" for tag in top) > _MANY_UNKNOWN * len(top):
+        selection.warnings.append(f"Many top tags are unknown words, and are left out. {_KEEPING}")
     return verdicts, reasons
 
 

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from kintag.fairness.build.selection import Built, Step
 
-FORMAT = 1
+FORMAT = 2
 _MARKDOWN = str.maketrans({mark: f"\\{mark}" for mark in "\\`*_[]<>|&~!#"})
 
 

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import polars as pl
@@ -15,6 +16,7 @@ from kintag.collection.table import NORMALISED
 from kintag.drafts import drafting
 from kintag.errors import KintagError
 from kintag.fairness.build.datasheet import as_markdown, datasheet
+from kintag.fairness.build.photo_files import clear_files, localised, place_files
 from kintag.fairness.build.selection import Built
 
 REVIEW = "review.csv"
@@ -23,10 +25,27 @@ _LEADING = "id", "path", "split", "tags", NORMALISED
 _CREDITS = "id", "title", "author", "user", "license", "license url", "page", "url"
 
 
-def prepare_folder(folder: Path, source: Path | None = None) -> None:
-    """Create `folder`, unless a build would replace its `source` or another of the user's files."""
-    if source and source.resolve() in (folder.resolve(), (folder / TABLE).resolve()):
+@contextmanager
+def building_in(folder: Path, source: Path) -> Iterator[None]:
+    """Make `folder` for a build from `source`. If that fails, take away what it has begun."""
+    if source.resolve() in (folder.resolve(), (folder / TABLE).resolve()):
         raise KintagError(f"{folder} holds the collection to build from. Name another with --out.")
+    new = [path for path in (folder, *folder.parents) if not path.exists()]
+    reviewed = (folder / REVIEW).exists()
+    _prepare(folder)
+    try:
+        yield
+    except BaseException:
+        with suppress(OSError):
+            if not reviewed and not is_built(folder):
+                (folder / REVIEW).unlink(missing_ok=True)
+            for path in new:
+                path.rmdir()
+        raise
+
+
+def _prepare(folder: Path) -> None:
+    """Create `folder`, unless a build would replace one of the user's files."""
     for name in () if is_built(folder) else (TABLE, DATASHEET, _ATTRIBUTION, _PAGE, _CHECKSUMS):
         if (folder / name).exists():
             raise KintagError(
@@ -38,10 +57,15 @@ def prepare_folder(folder: Path, source: Path | None = None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
 
 
-def write_folder(built: Built, folder: Path) -> None:
-    """Write `built` to `folder`, in place of any earlier build there."""
-    prepare_folder(folder)
-    photos = _table(built.collection.photos, folder)
+def write_folder(built: Built, folder: Path, *, copy_photos: bool = False) -> None:
+    """Write `built` to `folder`, in place of any earlier build there.
+
+    The photos' files are linked into the folder or, with `copy_photos`, copied.
+    """
+    _prepare(folder)
+    photos, sources = localised(built.collection.photos)
+    photos = _table(photos)
+    clear_files(folder, sources)
     # The datasheet comes first, as it marks the folder as one that a later build may write over.
     _write(folder / DATASHEET, json.dumps(datasheet(built), ensure_ascii=False, indent=1) + "\n")
     _write(folder / _PAGE, as_markdown(built))
@@ -49,14 +73,13 @@ def write_folder(built: Built, folder: Path) -> None:
         photos.write_ndjson(draft)
     with drafting(folder / _ATTRIBUTION) as draft:
         _attribution(photos).write_csv(draft, include_bom=True)
+    place_files(folder, sources, copy=copy_photos)
     names = sorted((TABLE, DATASHEET, _ATTRIBUTION, _PAGE))
     _write(folder / _CHECKSUMS, "".join(f"{_checksum(folder / name)}  {name}\n" for name in names))
 
 
-def _table(photos: pl.DataFrame, folder: Path) -> pl.DataFrame:
-    """The columns that hold anything. A path is relative if its photo lies inside `folder`."""
-    inside = os.path.join(os.path.abspath(folder), "")  # noqa: PTH100, PTH118
-    photos = photos.with_columns(pl.col("path").str.strip_prefix(inside))
+def _table(photos: pl.DataFrame) -> pl.DataFrame:
+    """The columns that hold anything."""
     filled = [c.name for c in photos if c.null_count() < len(c) and c.dtype != pl.Binary]
     return photos.select(*dict.fromkeys([name for name in _LEADING if name in filled] + filled))
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from kintag.arrays import Integers, Mask
-from kintag.collection.labels import label_lists
+from kintag.collection.labels import label_lists, set_numbers
 from kintag.collection.splits import draw_groups, sample
 from kintag.collection.table import NORMALISED, Collection
 from kintag.errors import KintagError
@@ -58,6 +58,8 @@ def build_ptr(
 
 
 def _obey(selection: Selection, review: Path) -> None:
+    if not review.exists():
+        raise KintagError(f"There is no review file {review}. `kintag audit --review` writes one.")
     verdicts = verdicts_for(dict.fromkeys(selection.tags, 1), review, judged=0)
     kept = np.array([key(tag) not in verdicts.dropped for tag in selection.tags])
     selection.keep_tags("Remove the tags that the review file drops", kept)
@@ -67,8 +69,8 @@ def _obey(selection: Selection, review: Path) -> None:
 def _testable(selection: Selection, groups: Integers, min_tags: int) -> Mask:
     """Photos with enough tags. Of those that a photographer tagged alike, only the first."""
     labels = selection.labels
-    marks = np.random.default_rng(0).integers(1 << 48, size=labels.shape[1])
-    first = pl.DataFrame({"group": groups, "tags": labels @ marks}).to_struct().is_first_distinct()
+    batches = pl.DataFrame({"group": groups, "tags": set_numbers(labels)})
+    first = batches.to_struct().is_first_distinct()
     return np.asarray(first.to_numpy() & (np.diff(labels.indptr) >= min_tags))
 
 
