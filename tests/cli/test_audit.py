@@ -75,3 +75,18 @@ def test_a_review_file_is_written_once_and_then_obeyed(tmp_path):
     review.write_text(review.read_text("utf-8").replace("merge,ocean", "keep,ocean"), "utf-8")
     second = run(table, "--review", review)
     assert "Ambiguous tags: clean" in second.stdout and not second.stderr
+
+
+def test_another_language_is_not_called_clean(tmp_path):
+    (tmp_path / "de.csv").write_text("id,tags\na,Hund\nb,Hunde\nc,Urlaub\nd,Auto\n")
+    result = CliRunner().invoke(app, ["audit", str(tmp_path / "de.csv"), "--json"])
+    checks = json.loads(result.stdout)["audits"][0]["checks"]
+    assert checks["ambiguity"]["verdict"] == checks["unseen"]["verdict"] == "partly measured"
+    assert "only English" in checks["ambiguity"]["findings"]["synonyms"]["evidence"]
+
+
+def test_a_table_without_its_photos_names_only_the_first(tmp_path):
+    (tmp_path / "a.csv").write_text("path,tags\n" + "".join(f"{n}.jpg,dog\n" for n in range(25)))
+    warnings = CliRunner().invoke(app, ["audit", str(tmp_path / "a.csv")]).stderr.splitlines()
+    assert len(warnings) == 11
+    assert "15 more" in warnings[-1]

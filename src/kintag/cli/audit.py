@@ -1,6 +1,8 @@
 """`kintag audit`: the ways in which a collection can mislead."""
 
 import json
+from collections.abc import Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +11,8 @@ import typer
 from kintag.cli.options import Json
 from kintag.cli.terminal import progress_bars, show, warn
 from kintag.extras import require
+
+_SKIPPED_SHOWN = 10
 
 Collections = Annotated[
     list[Path],
@@ -27,6 +31,14 @@ Sample = Annotated[
     typer.Option(metavar="N", min=0, help="Look at the pixels of at most N photos; 0 for none."),
 ]
 Column = Annotated[str, typer.Option(metavar="NAME", help="Read the tags from this column.")]
+
+
+def warn_of_skipped(skipped: Mapping[str, str]) -> None:
+    """Name the first files that could not be read. A table without its photos has thousands."""
+    for photo, cause in islice(skipped.items(), _SKIPPED_SHOWN):
+        warn(f"Skipped {photo}: {cause}")
+    if len(skipped) > _SKIPPED_SHOWN:
+        warn(f"Skipped {len(skipped) - _SKIPPED_SHOWN:,} more (--json lists them all)")
 
 
 def audit(
@@ -62,8 +74,7 @@ def audit(
             collections, review=review, sample=sample, column=column, progress=progress
         )
     for found in audits:
-        for photo, cause in found.skipped.items():
-            warn(f"Skipped {photo}: {cause}")
+        warn_of_skipped(found.skipped)
     if as_json:
         typer.echo(json.dumps({"audits": [found.as_json() for found in audits]}))
     else:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kintag.cli.audit import Collections, Review, Sample
+from kintag.cli.audit import Collections, Review, Sample, warn_of_skipped
 from kintag.cli.options import Json, Scheduler
 from kintag.cli.terminal import progress_bars, show, warn
 from kintag.features.computing import computing
@@ -45,8 +45,7 @@ def tagprop(
 
     with computing(scheduler), progress_bars() as progress:
         results = reproduce_tagprop(collection, out, folds, progress)
-    for photo, cause in results["setting"]["skipped"].items():
-        warn(f"Skipped {photo}: {cause}")
+    warn_of_skipped(results["setting"]["skipped"])
     typer.echo(json.dumps(results) if as_json else _summary(results))
     warn(f"Wrote {out / REPORT}")
 
@@ -82,8 +81,7 @@ def fair_collections(
         results = reproduce_fair_collections(
             collections, out, review=review, aspects=aspects, sample=sample, progress=progress
         )
-    for photo, cause in results["skipped"].items():
-        warn(f"Skipped {photo}: {cause}")
+    warn_of_skipped(results["skipped"])
     if as_json:
         typer.echo(json.dumps(results))
     else:

@@ -10,9 +10,11 @@ from kintag.arrays import Integers
 from kintag.fairness.audit.findings import Check, Example, Finding, Row, judged, percent, unmeasured
 from kintag.fairness.audit.subject import Subject
 from kintag.fairness.review_file import MOST_JUDGED, MOST_LISTED, Verdicts
+from kintag.tags.kinds import unseen_kind
 from kintag.tags.synonyms import Pair
 
 _PAIRS_SHOWN = 4
+_MANY_UNKNOWN = 0.2
 
 
 def check_ambiguity(subject: Subject, verdicts: Verdicts) -> Check:
@@ -20,10 +22,12 @@ def check_ambiguity(subject: Subject, verdicts: Verdicts) -> Check:
     if subject.tags.is_empty():
         return {"synonyms": unmeasured("Synonyms", "no photo has a tag")}
     merged = _merged_pairs(subject, verdicts)
+    offered = _among_common(subject, verdicts.offered)
+    caveat = unjudged_words(subject)
     return {
-        "synonyms": _synonyms(subject, merged),
+        "synonyms": _synonyms(subject, merged, caveat),
         "letter_case": _letter_case(subject),
-        "offered": _offered(subject, merged, _among_common(subject, verdicts.offered)),
+        "offered": _offered(subject, merged, offered, whole=not caveat),
     }
 
 
@@ -46,7 +50,7 @@ def _merged_pairs(subject: Subject, verdicts: Verdicts) -> list[Pair]:
     return pairs
 
 
-def _synonyms(subject: Subject, pairs: Sequence[Pair]) -> Finding:
+def _synonyms(subject: Subject, pairs: Sequence[Pair], caveat: str) -> Finding:
     columns = _columns(subject, pairs)
     tags = np.unique(columns)
     shares = subject.shares(tags)
@@ -60,8 +64,7 @@ def _synonyms(subject: Subject, pairs: Sequence[Pair]) -> Finding:
     )
     return judged(
         bool(pairs),
-        (found if pairs else "No tag has a synonym, a plural or another spelling.")
-        + judged_words(subject),
+        (found if pairs else "No tag has a synonym, a plural or another spelling.") + caveat,
         "Rename each tag to the one that it is the same as. `kintag build aia` merges them, and "
         "`--review FILE` lets you overrule a pair.",
         shares | {"ambiguous_tags": len(tags)},
@@ -71,14 +74,20 @@ def _synonyms(subject: Subject, pairs: Sequence[Pair]) -> Finding:
             for pair in columns[order[:_PAIRS_SHOWN]]
             if (paths := [path for tag in pair for path in subject.some_paths(tag, 1)])
         ],
-        whole=len(subject.tags) <= MOST_JUDGED,
+        whole=not caveat,
     )
 
 
-def judged_words(subject: Subject) -> str:
-    """A sentence to add if the rarest tags were not looked at."""
-    unjudged = len(subject.tags) > MOST_JUDGED
-    return f" Only the commonest {MOST_JUDGED:,} tags were judged." if unjudged else ""
+def unjudged_words(subject: Subject) -> str:
+    """Sentences to add if many tags could not be judged; otherwise nothing."""
+    common = subject.tags[subject.by_count[:MOST_LISTED]]
+    unknown = sum(unseen_kind(tag) == "unknown word" for tag in common) / len(common)
+    words = ""
+    if unknown > _MANY_UNKNOWN:
+        words += f" WordNet knows only English, and lacks {percent(unknown)} of the common tags."
+    if len(subject.tags) > MOST_JUDGED:
+        words += f" Only the commonest {MOST_JUDGED:,} tags were judged."
+    return words
 
 
 def _among_common(subject: Subject, pairs: Sequence[Pair]) -> list[Pair]:
@@ -87,10 +96,12 @@ def _among_common(subject: Subject, pairs: Sequence[Pair]) -> list[Pair]:
     return [pair for pair in pairs if pair.first in common and pair.second in common]
 
 
-def _offered(subject: Subject, merged: Sequence[Pair], offered: Sequence[Pair]) -> Finding:
+def _offered(
+    subject: Subject, merged: Sequence[Pair], offered: Sequence[Pair], *, whole: bool
+) -> Finding:
     share = subject.shares(np.unique(_columns(subject, [*merged, *offered])))["tags"]
     return Finding(
-        "for review" if offered else "clean",
+        "for review" if offered else "clean" if whole else "partly measured",
         f"Other pairs of common tags that may look alike on a photo: {len(offered):,}. With them, "
         f"{percent(share)} of the tags would be ambiguous.",
         "Write them to a file with `--review FILE`, and merge those that do." if offered else "",

@@ -7,6 +7,8 @@ import numpy as np
 import polars as pl
 
 from kintag.arrays import Integers
+from kintag.collection.labels import set_numbers
+from kintag.collection.splits import FEWEST_USERS
 from kintag.fairness.audit.findings import (
     Check,
     Example,
@@ -25,7 +27,6 @@ from kintag.fairness.build.recipes import AiaRecipe
 PHOTOS_A_USER = AiaRecipe.photos_per_user
 
 _MUCH_BULK = 0.2
-_FEWEST_USERS = 10
 _LABELS_SAMPLED = 40_000
 _USERS_SHOWN = 10
 _GROUPS_SHOWN, _COPIES_SHOWN = 8, 4
@@ -79,9 +80,7 @@ def _photos_a_user(subject: Subject) -> Finding:
 
 def _bulk_tagging(subject: Subject) -> Finding:
     """Photos with exactly the tags of another by their user. One tag alone repeats by chance."""
-    labels = subject.labels
-    # Sums of random numbers tell sets apart, bar a chance of one in 2^48 a pair.
-    sets = labels @ np.random.default_rng(0).integers(1 << 48, size=labels.shape[1])
+    labels, sets = subject.labels, set_numbers(subject.labels)
     photos = pl.DataFrame({"user": subject.user_names, "set": sets, "tags": subject.sizes})
     photos = photos.with_columns(side=subject.collection.column("split", pl.String))
     tagged = photos.with_row_index().filter(pl.col("user").is_not_null(), pl.col("tags") > 0)
@@ -126,7 +125,7 @@ def _shared_users(subject: Subject, pixels: Pixels) -> Finding:
     )
     if not count:
         return finding
-    if subject.user_names.drop_nulls().n_unique() < _FEWEST_USERS:
+    if subject.user_names.drop_nulls().n_unique() < FEWEST_USERS:
         return _with_inflation(finding, [], "there are too few photographers")
     rows = in_runs(subject.collection, np.arange(len(users)), _LABELS_SAMPLED)
     trials = [cooccurrence_inflation(subject.trial(rows), users)]

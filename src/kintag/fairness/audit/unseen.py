@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 
-from kintag.fairness.audit.ambiguity import judged_words
+from kintag.fairness.audit.ambiguity import unjudged_words
 from kintag.fairness.audit.findings import Check, Example, Finding, Row, judged, percent, unmeasured
 from kintag.fairness.audit.subject import Subject
-from kintag.fairness.review_file import MOST_JUDGED, Verdicts
+from kintag.fairness.review_file import Verdicts
 
 _DOUBTFUL = ("not a noun", "unknown word")
 _TAGS_SHOWN, _PHOTOS_SHOWN = 3, 3
@@ -34,9 +34,10 @@ def _unseen(subject: Subject, kinds: dict[int, str]) -> Finding:
         f"{percent(shares['annotations'])} of the annotations."
     )
     none = "No tag names a place, a time, a camera, an award or a group."
+    caveat = unjudged_words(subject)
     return judged(
         bool(kinds),
-        (found if kinds else none) + judged_words(subject),
+        (found if kinds else none) + caveat,
         "Keep them for searching, but score no annotator on them. `kintag build aia` drops them.",
         shares | {"kinds": counts},
         _rows(subject, kinds),
@@ -45,7 +46,7 @@ def _unseen(subject: Subject, kinds: dict[int, str]) -> Finding:
             for tag in list(kinds)[:_TAGS_SHOWN]
             if (paths := subject.some_paths(tag, _PHOTOS_SHOWN))
         ],
-        whole=len(subject.tags) <= MOST_JUDGED,
+        whole=not caveat,
     )
 
 
