@@ -29,7 +29,7 @@ Shapes = dict[str, str | None]
 def read_flat_lines(path: Path) -> pl.DataFrame | None:
     """The rows as text and lists of text, or None if the file is not such lines throughout."""
     shapes: Shapes = {}
-    batches = []
+    batches: list[pl.DataFrame] = []
     with path.open("rb") as file:
         while data := file.read(_BYTES_A_BATCH) + file.readline():
             data = data if batches else data.removeprefix(codecs.BOM_UTF8)

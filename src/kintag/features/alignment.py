@@ -133,8 +133,8 @@ def _standardise(picture: Floats) -> None:
     values = picture.ravel()
     mean = square = 0.0
     for value in values:
-        mean += value / len(values)
-        square += value * value / len(values)
+        mean += float(value / len(values))
+        square += float(value * value / len(values))
     gain = 1 / math.sqrt(square - mean * mean + 1e-3)
     for i in range(len(values)):
         values[i] = (values[i] - mean) * gain

@@ -12,6 +12,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from kintag.drafts import drafting
+
 FORMAT = 1
 _LARGE = 1 << 24
 
@@ -56,9 +58,8 @@ class Checkpoints:
                 for key, array in compute().items():
                     np.save(receipt.with_name(f"{key}.npy"), array)
             # The receipt appears last and whole, so a stage that was cut short is done again.
-            draft = receipt.with_suffix(".part")
-            draft.write_text(json.dumps(asdict(cost)), "utf-8")
-            draft.replace(receipt)
+            with drafting(receipt) as draft:
+                draft.write_text(json.dumps(asdict(cost)), "utf-8")
         self._costs[name] = Cost(**json.loads(receipt.read_text("utf-8")))
         return self.load(name)
 
