@@ -112,8 +112,8 @@ def _parse(line: str) -> tuple[str, Aspects]:
 
 
 def _source(written: object) -> Source:
-    source: Source
-    for source in get_args(Source):
+    sources: tuple[Source, ...] = get_args(Source)
+    for source in sources:
         if source == key(tidy(str(written or "crowd"))):
             return source
     raise KintagError(f"has the source {written!r}, not crowd, simulated or automatic.")
