@@ -90,3 +90,14 @@ def test_a_table_without_its_photos_names_only_the_first(tmp_path):
     warnings = CliRunner().invoke(app, ["audit", str(tmp_path / "a.csv")]).stderr.splitlines()
     assert len(warnings) == 11
     assert "15 more" in warnings[-1]
+
+
+def test_a_lucky_stand_in_split_is_not_called_clean(tmp_path):
+    verdicts = set()
+    for twin in range(1, 6):
+        rows = "".join(f"{n},dog,u{0 if n == twin else n}\n" for n in range(6))
+        (tmp_path / "a.csv").write_text("id,tags,user\n" + rows)
+        result = CliRunner().invoke(app, ["audit", str(tmp_path / "a.csv"), "--json"])
+        findings = json.loads(result.stdout)["audits"][0]["checks"]["diversity"]["findings"]
+        verdicts.add(findings["shared_users"]["verdict"])
+    assert verdicts == {"problem", "partly measured"}

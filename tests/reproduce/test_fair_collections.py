@@ -6,6 +6,10 @@ from typer.testing import CliRunner
 from kintag.cli.app import app
 from kintag.errors import KintagError
 from kintag.evaluate.recommendation.aspects import Aspects, write_aspects
+from kintag.fairness.audit.findings import Finding
+from kintag.fairness.audit.run import audit_subjects, open_subjects
+from kintag.progress import silent
+from kintag.reproduce.fair_collections.results import results
 from kintag.reproduce.fair_collections.run import reproduce_fair_collections
 
 
@@ -54,3 +58,16 @@ def test_most_of_the_papers_pairs_are_merged_or_offered(shared, tmp_path):
     fates = {row["Pair"]: row["Here"] for row in found["paper_pairs"]}
     assert len(fates) == 13 and sum(fate != "missed" for fate in fates.values()) >= 10
     assert [row["Collection"] for row in found["table1"][:2]] == ["corel5k", "paper: Corel"]
+
+
+@pytest.mark.parametrize(
+    ("interval", "verdict"),
+    [((0.1, 0.2), "held"), ((-0.1, 0.2), "undecided"), ((-0.2, -0.1), "did not hold")],
+)
+def test_too_few_photos_do_not_refute_the_paper(tmp_path, interval, verdict):
+    (tmp_path / "a.csv").write_text("id,tags\na,dog\n")
+    subjects = open_subjects([tmp_path / "a.csv"], "tags", silent)
+    (audit,) = audit_subjects(subjects, None, 0, silent)
+    figures = {"leads": {"popular over entire": {"interval": interval}}, "held": interval[0] > 0}
+    audit.checks["popularity"]["thirds"] = Finding("clean", "", figures=figures)
+    assert results(subjects, [audit], {})["verdicts"]["a"]["verdict"] == verdict

@@ -121,7 +121,7 @@ def _shared_users(subject: Subject, pixels: Pixels) -> Finding:
         f"photos.{_split_words(subject)}",
         "Split by photographer, as `kintag build` does.",
         {"users": count, "test_photos": share},
-        whole=not subject.user_names.has_nulls(),
+        whole=not subject.user_names.has_nulls() and _is_no_luck(subject, users),
     )
     if not count:
         return finding
@@ -140,12 +140,12 @@ def _near_duplicates(subject: Subject, pixels: Pixels) -> Finding:
     return judged(
         bool(groups),
         f"Near-duplicates in {pixels.scope(len(pixels.searched))}: {spare:,} could go"
-        + (f", from {len(groups):,} groups." if groups else "."),
+        + (f", from {len(groups):,} group{'s' * (len(groups) > 1)}." if groups else "."),
         "Keep one photo of each group.",
         {"photos": len(pixels.searched), "spare": spare, "groups": groups},
         [{"photos": len(group), "copies": ", ".join(group)} for group in groups],
         _examples(subject, groups),
-        whole=len(pixels.searched) == len(pixels.copies) and not pixels.skipped,
+        whole=pixels.searched_all,
     )
 
 
@@ -164,13 +164,18 @@ def _shared_near_duplicates(subject: Subject, pixels: Pixels) -> Finding:
         f"{len(trial.test):,} searched ({percent(share)}).{_split_words(subject)}",
         "Keep each group on one side of the split, as `kintag build` does.",
         {"test_photos": share, "ids": subject.ids[leaking].to_list()},
-        whole=len(pixels.searched) == len(pixels.copies) and not pixels.skipped,
+        whole=pixels.searched_all and _is_no_luck(subject, pixels.copies),
     )
     if not len(leaking):
         return finding
     # Copies are few, so the labels' experiment must test them all to see them.
     by_labels = cooccurrence_inflation(trial, pixels.copies, most_tested=len(trial.test))
     return _with_inflation(finding, [by_labels, pixels.inflation("copies")])
+
+
+def _is_no_luck(subject: Subject, groups: Integers) -> bool:
+    """Whether the split is the collection's own, or no random one could divide a group."""
+    return subject.given is not None or len(np.unique(groups)) == len(groups)
 
 
 def _split_words(subject: Subject) -> str:

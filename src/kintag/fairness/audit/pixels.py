@@ -50,6 +50,11 @@ class Pixels:
         return in_runs(self.subject.collection, self.searched, self.sample or USUAL_SAMPLE)
 
     @property
+    def searched_all(self) -> bool:
+        """Whether every photo was read and compared."""
+        return len(self.searched) == len(self.subject.paths) and not self.skipped
+
+    @property
     def described_all(self) -> bool:
         """Whether no photo was left out of those."""
         return len(self.described) == len(self.subject.paths)

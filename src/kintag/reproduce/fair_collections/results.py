@@ -87,8 +87,13 @@ def _table2_row(audit: Audit) -> Row:
 
 def _verdict(audit: Audit) -> dict[str, Any]:
     finding = audit.checks["popularity"]["thirds"]
-    verdicts = {True: "held", False: "did not hold", None: "not measured"}
-    verdict = verdicts[finding.figures.get("held")]
+    leads = finding.figures.get("leads")
+    if not leads:
+        verdict = "not measured"
+    elif any(lead["interval"][1] < 0 for lead in leads.values()):
+        verdict = "did not hold"
+    else:
+        verdict = "held" if finding.figures["held"] else "undecided"
     return {"verdict": verdict, "evidence": finding.evidence, **finding.figures}
 
 
