@@ -20,6 +20,8 @@ from kintag.tags.spelling import key
 
 FORMAT = 2
 
+_BATCH = 1000
+
 # Each format so far only adds tables, so the same script creates an index and migrates one.
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -89,7 +91,7 @@ def ending_of(file: str, photo: str) -> str:
     return "." + file.split(".", photo.count("."))[-1]
 
 
-@dataclass
+@dataclass(slots=True)
 class Entry:
     """What the index knows of one photo. Its files go by their endings, such as `.jpg.xmp`."""
 
@@ -161,20 +163,17 @@ class Index:
         """Every photo by its path, the absent ones included."""
         with self.transaction() as db:
             rows = db.execute(
-                "SELECT path, files, metadata, digest, damage, present, id FROM photos"
+                """SELECT '[' || files || ',' || metadata || ']', id, path, digest, damage, present
+                FROM photos"""
             )
-            entries = {
-                id: Entry(
-                    path,
-                    json.loads(files),
-                    _metadata(json.loads(merged)),
-                    digest,
-                    damage,
-                    bool(present),
-                    id,
-                )
-                for path, files, merged, digest, damage, present, id in rows
-            }
+            entries = {}
+            while batch := rows.fetchmany(_BATCH):
+                # One long text parses three times as fast as many short ones.
+                parsed = json.loads(f"[{','.join(row[0] for row in batch)}]")
+                for (files, said), row in zip(parsed, batch, strict=True):
+                    _, id, path, digest, damage, present = row
+                    metadata = _metadata(said)
+                    entries[id] = Entry(path, files, metadata, digest, damage, bool(present), id)
             for id, tag, has in db.execute("SELECT photo, tag, has FROM decisions ORDER BY id"):
                 entries[id].decide(tag, bool(has))
         return {entry.path: entry for entry in entries.values()}
@@ -260,9 +259,9 @@ _json = json.JSONEncoder(default=_plain, separators=(",", ":")).encode
 
 
 def _metadata(said: dict[str, Any]) -> Metadata:
-    fields: dict[str, Any] = {
-        name: tuple(v) if isinstance(v, list) else v for name, v in said.items()
-    }
-    if "taken" in fields:
-        fields["taken"] = datetime.fromisoformat(fields["taken"])
-    return Metadata(**fields)
+    for name, value in said.items():
+        if isinstance(value, list):
+            said[name] = tuple(value)
+    if "taken" in said:
+        said["taken"] = datetime.fromisoformat(said["taken"])
+    return Metadata(**said)

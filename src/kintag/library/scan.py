@@ -3,9 +3,12 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 
+from kintag.arrays import Mask
 from kintag.errors import UnreadableFileError
+from kintag.features.cache import FeatureCache
 from kintag.features.embedding import Embedder
 from kintag.features.extract import cache_of, extract
 from kintag.library.decisions import decide
@@ -87,7 +90,7 @@ def embed(
     Afterwards `found` holds just the photos that have one, wanted or not.
     """
     cache = cache_of(embedder)
-    missing = {found.root / e.path: e for e in wanted if not e.digest or e.digest not in cache}
+    missing = {found.root / e.path: e for e in compress(wanted, ~_embedded(wanted, cache))}
     computed = 0
     if missing:
         result = extract(list(missing), embedder, progress)
@@ -96,8 +99,12 @@ def embed(
         index.update(missing.values())
         found.skipped |= {missing[path].path: cause for path, cause in result.skipped.items()}
         cache, computed = result.cache, result.computed
-    found.entries = [entry for entry in found.entries if entry.digest and entry.digest in cache]
+    found.entries = list(compress(found.entries, _embedded(found.entries, cache)))
     return computed
+
+
+def _embedded(entries: Sequence[Entry], cache: FeatureCache) -> Mask:
+    return cache.has(entry.digest or b"" for entry in entries)
 
 
 def _nameable(photo: PhotoFiles, skipped: dict[str, str]) -> bool:
@@ -115,7 +122,7 @@ def _files(photo: PhotoFiles) -> dict[str, File]:
 
 def _stamps(photo: PhotoFiles) -> dict[str, Stamp]:
     # The change time counts because some applications restore a file's modification time.
-    return {end: [f.size, f.modified_ns, f.changed_ns] for end, f in _files(photo).items()}
+    return {ending_of(path, photo.path): stamp for path, *stamp in photo.images + photo.sidecars}
 
 
 def _entries_for(new: Sequence[PhotoFiles], absent: Sequence[Entry]) -> dict[str, Entry]:

@@ -5,10 +5,11 @@ import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from kintag.errors import KintagError
+from kintag.errors import KintagError, cause_of
 from kintag.photos.formats import (
     PHOTO_SUFFIXES,
     RAW_SUFFIXES,
@@ -17,7 +18,6 @@ from kintag.photos.formats import (
     is_sidecar,
     suffix_of,
 )
-from kintag.photos.span import cause_of
 
 # Thumbnails, previews, bins and snapshots of systems and photo applications.
 _JUNK_FOLDERS = frozenset(
@@ -40,8 +40,7 @@ class File(NamedTuple):
     changed_ns: int
 
 
-@dataclass(frozen=True)
-class PhotoFiles:
+class PhotoFiles(NamedTuple):
     """The files of one photo. `path` is the image to decode, and the first of `images`."""
 
     path: str
@@ -63,7 +62,7 @@ def find_photos(root: Path) -> Found:
     photos = [photo for files in walk.folders() for photo in _group(files)]
     if "" in walk.skipped:
         raise KintagError(f"Cannot read the folder {root}: {walk.skipped['']}.")
-    return Found(sorted(photos, key=lambda photo: photo.path), dict(sorted(walk.skipped.items())))
+    return Found(sorted(photos, key=attrgetter("path")), dict(sorted(walk.skipped.items())))
 
 
 def is_walked(folder: Path, root: Path) -> bool:
@@ -85,6 +84,7 @@ class _Walk:
     def __init__(self, root: Path) -> None:
         self.skipped: dict[str, str] = {}
         self._root = os.path.realpath(root)
+        self._above = set(map(str, Path(self._root).parents))
         self._pending = deque([("", self._root)])
         self._links: deque[tuple[str, str]] = deque()
         # Real paths, and not inodes, which some network drives make up.
@@ -97,7 +97,7 @@ class _Walk:
         while self._pending or self._links:
             folder, real = (self._pending or self._links).popleft()
             # A link to a folder above the root would pull in everything around the library.
-            if real in self._visited or (folder and Path(self._root).is_relative_to(real)):
+            if real in self._visited or real in self._above:
                 continue
             self._visited.add(real)
             files, links = self._list(folder, real)
@@ -123,7 +123,7 @@ class _Walk:
         links: list[tuple[File, str]] = []
         try:
             with os.scandir(real) as listing:
-                entries = sorted(listing, key=lambda entry: entry.name)
+                entries = sorted(listing, key=attrgetter("name"))
         except OSError as error:
             self.skipped[folder] = cause_of(error)
             return files, links
@@ -179,19 +179,13 @@ def _group(files: Iterable[File]) -> Iterator[PhotoFiles]:
         group = sidecars if is_sidecar(file.path) else namesakes
         group[fold_name(_stem(file))].append(file)
     for stem, images in namesakes.items():
-        if not sidecars and len(images) == 1:
-            yield PhotoFiles(images[0].path, (images[0],), ())
+        names = {stem, *[fold_name(image.path) for image in images]} if sidecars else ()
+        beside = sorted([sidecar for name in names for sidecar in sidecars.get(name, ())])
+        if len(images) == 1:
+            yield PhotoFiles(images[0].path, (images[0],), tuple(beside))
             continue
-        owned: dict[File, list[File]] = defaultdict(list)
-        for sidecar in {
-            sidecar
-            for name in (stem, *(fold_name(image.path) for image in images))
-            for sidecar in sidecars.get(name, ())
-        }:
-            for owner in _owners(sidecar, images):
-                owned[owner].append(sidecar)
         for photo in _pair(images):
-            own = sorted({sidecar for image in photo for sidecar in owned[image]})
+            own = [each for each in beside if not set(photo).isdisjoint(_owners(each, images))]
             yield PhotoFiles(photo[0].path, photo, tuple(own))
 
 
