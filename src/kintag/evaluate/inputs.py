@@ -11,6 +11,7 @@ from kintag.collection.inria import is_inria
 from kintag.collection.table import Collection
 from kintag.errors import KintagError
 from kintag.evaluate.choices import FeatureKind
+from kintag.features.distances import check_pairwise
 from kintag.features.embedding import Embedder
 from kintag.features.extract import extract
 from kintag.features.feature_set import Feature, FeatureSet
@@ -57,6 +58,7 @@ class Inputs:
         else:
             from kintag.features.classic import classic_features, jec_features
 
+            check_pairwise(training[photos].sum())
             features = (
                 classic_features(paths, training[photos], self.progress, self._skip)
                 if kind == "classic"

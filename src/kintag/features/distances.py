@@ -45,6 +45,16 @@ def pairwise(photos: Floats | Sparse, training: Floats | Sparse, metric: Metric)
     return distances
 
 
+def check_pairwise(photos: int) -> None:
+    """Refuse more training photos than can be compared pair by pair."""
+    if photos > MAX_EXACT_PHOTOS:
+        raise KintagError(
+            f"These features are compared pair by pair, which is limited to "
+            f"{MAX_EXACT_PHOTOS:,} training photos, and there are {photos:,}. "
+            "Train on fewer, or use the embedding, which has no limit."
+        )
+
+
 @dataclass(frozen=True)
 class Distances:
     """Distances to the `training` photos, each divided by its largest value among them.
@@ -61,12 +71,8 @@ class Distances:
         training = as_feature_set(photos)
         if not len(training):
             raise KintagError("There are no training photos to compare with.")
-        if len(training) > MAX_EXACT_PHOTOS and as_vectors(training) is None:
-            raise KintagError(
-                f"These features are compared pair by pair, which is limited to "
-                f"{MAX_EXACT_PHOTOS:,} training photos, and there are {len(training):,}. "
-                "Train on fewer, or use the embedding, which has no limit."
-            )
+        if as_vectors(training) is None:
+            check_pairwise(len(training))
         return cls(training, np.array([_largest(f) or 1 for f in training.features], np.float32))
 
     def map(
