@@ -50,3 +50,16 @@ def test_settings_nest_and_end():
     assert Embedder().name == usual
     with pytest.raises(KintagError, match="Use one of cpu, cuda"), kintag.computing(device="gpu"):
         pass
+
+
+def test_a_library_keeps_its_device(tmp_path, monkeypatch):
+    # The card's graph runs on the processor here.
+    monkeypatch.setitem(PROVIDERS, "coreml", PROVIDERS["cpu"]._replace(precision="float32"))
+    save(draw("ball", 0), tmp_path / "ball.png")
+    with kintag.computing(device="coreml"):
+        assert kintag.Library(tmp_path, "fast").tag(["ball"]).embedded == 1
+    library = kintag.Library(tmp_path)
+    assert (library.device, library.tag(["ball"]).embedded) == ("coreml", 0)
+    with kintag.computing(device="cpu"):
+        assert library.tag(["ball"]).embedded == 1
+    assert library.device == "cpu"

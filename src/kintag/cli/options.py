@@ -41,5 +41,5 @@ Scheduler = Annotated[
 ]
 OnDevice = Annotated[
     Device | None,
-    typer.Option(help="Embed the photos on this accelerator; on the CPU if not given."),
+    typer.Option(help="Embed the photos on this processor. The library remembers."),
 ]

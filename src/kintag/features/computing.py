@@ -13,7 +13,7 @@ class Computing(NamedTuple):
     """The settings of `computing`."""
 
     scheduler: str | None = None
-    device: Device = "cpu"
+    device: Device | None = None
 
 
 _entered: list[Computing] = []
@@ -25,20 +25,21 @@ def computing(scheduler: str | None = None, device: Device | None = None) -> Ite
 
     `scheduler` is the address of your own Dask cluster, such as `tls://head:8786`. `device` is
     cpu, cuda, coreml or directml: this computer's, or with a scheduler, the workers'.
-    They hold for all threads until the block ends. What is not given stays as it is.
+    They hold for all threads until the block ends. What is not given stays as it is, and a
+    library keeps the device that it was last given.
     """
     outer = current()
     chosen = Computing(
         outer.scheduler if scheduler is None else scheduler.strip(), device or outer.device
     )
-    if chosen.device not in PROVIDERS:
+    if chosen.device not in (None, *PROVIDERS):
         raise KintagError(f"There is no device {device!r}. Use one of {', '.join(PROVIDERS)}.")
     if chosen.scheduler == "":
         # Given no address, Dask would take one from its configuration or start a cluster.
         raise KintagError("The scheduler's address is empty. Give one such as tls://head:8786.")
     if chosen.scheduler:
         require("cluster", "A scheduler", "distributed")
-    elif chosen.device != "cpu":
+    elif chosen.device and chosen.device != "cpu":
         runtime(chosen.device)
     _entered.append(chosen)
     try:

@@ -36,7 +36,7 @@ class Embedder:
     def __init__(self, quality: Quality = "best", device: Device | None = None) -> None:
         self._model = Siglip()
         self._quality, self._square = quality, SIDES[quality]
-        self._device = device or current().device
+        self._device = device or current().device or "cpu"
         self._text_tower: Callable[[Sequence[str]], Floats] | None = None
         self.name = f"{self._model.name}-{quality}{precision_suffix(self._device)}"
         self.width = self._model.width

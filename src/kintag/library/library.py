@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kintag.errors import KintagError
+from kintag.features.computing import current
+from kintag.features.devices import Device
 from kintag.features.embedding import Embedder
 from kintag.features.quality import SIDES, Quality
 from kintag.library.catalog import Catalog, best_first
@@ -60,6 +62,12 @@ class Library:
         """The size at which the library's photos are embedded."""
         remembered: Quality | None = self._index.setting("quality")
         return remembered or "best"
+
+    @property
+    def device(self) -> Device:
+        """What embeds the library's photos: the device that `computing` names, or last named."""
+        remembered: Device | None = self._index.setting("device")
+        return current().device or remembered or "cpu"
 
     def photos(self, progress: Progress = silent) -> Listing:
         """The photos with their own tags. This needs no model."""
@@ -208,10 +216,13 @@ class Library:
 
     def _catalog(self, extras: Extras, progress: Progress) -> tuple[Catalog, int]:
         """The photos of the folder, and the library's that teach. Also counts new embeddings."""
-        embedder = Embedder(self.quality)
+        embedder = Embedder(self.quality, self.device)
         found = scan(self._location.root, self._index, progress)
         self._view.require_photos(found)
         wanted = [e for e in found.entries if self._view.holds(e.path) or e.tags or e.decided]
+        # Another precision would embed every photo again, so a forgotten option must not bring it.
+        if current().device:
+            self._index.remember("device", self.device)
         computed = embed(found, wanted, self._index, embedder, progress)
         self._view.require_photos(found)
         lesson = make_lesson(found, extras, self._index.setting("taught", []), embedder, progress)

@@ -11,6 +11,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from kintag import folders
+from kintag.drafts import drafting
 from kintag.errors import KintagError
 from kintag.library import decisions
 from kintag.library.index import Index
@@ -44,9 +45,8 @@ class Location:
 
     def moved_to(self, root: Path) -> "Location":
         """Record that the photos lie under `root`."""
-        draft = self.store / "root.draft"
-        draft.write_bytes(os.fsencode(root))
-        draft.replace(self.store / "root")
+        with drafting(self.store / "root") as draft:
+            draft.write_bytes(os.fsencode(root))
         return replace(self, root=root)
 
 
@@ -96,7 +96,7 @@ def _copy(old: Index, new: Index, prefix: str) -> None:
     photos = {entry.id: there.id for entry, there in zip(entries, moved, strict=True)}
     decisions.adopt(new, old, photos)
     Journal(new).adopt(old, photos)
-    for name in ("quality", "application"):
+    for name in ("quality", "device", "application"):
         new.remember(name, new.setting(name) or old.setting(name))
     new.remember("never", new.setting("never", []) + old.setting("never", []))
 
