@@ -1,8 +1,9 @@
 """The recommenders: how good they are, how soon they answer, and what fitting them takes.
 
 python benchmarks/recommendation.py quality mirflickr/photos.jsonl labels/div400.jsonl
+python benchmarks/recommendation.py fresh labels/espgame.jsonl labels/iaprtc12.jsonl
 python benchmarks/recommendation.py latency 150000
-python benchmarks/recommendation.py fit 2000000 sum+ default
+python benchmarks/recommendation.py fit 2000000 sum+ default default+pixels
 
 The last two run on synthetic photos: 150,000 have about 100,000 distinct tags, 2 million a million.
 """
@@ -65,28 +66,39 @@ def quality(mirflickr, div400, *chosen):
         rows(name, collection, models, **choices)
 
 
+def fresh(*tables):
+    """Collections that had no part in choosing any setting, on their own splits."""
+    for table in tables:
+        rows(Path(table).stem, read_collection(Path(table)), BASELINES + OURS)
+
+
+def vectors(count, seed=0):
+    """Random unit vectors, whose variance falls from one dimension to the next."""
+    random, found = np.random.default_rng(seed), np.empty((count, WIDTH), np.float16)
+    for block in np.array_split(found, count // 10_000 + 1):
+        drawn = random.standard_normal(block.shape, np.float32) / np.sqrt(np.arange(WIDTH) + 9)
+        block[:] = drawn / np.linalg.norm(drawn, axis=1, keepdims=True)
+    return found
+
+
+def with_pixels(collection, embeddings):
+    return History.of(collection, embeddings, names=lambda tags: vectors(len(tags), 1))
+
+
 def latency(photos, *models):
     """Each question has up to 5 tags, everything else known, and half have a letter typed."""
     random = np.random.default_rng(0)
     table = synthetic.table(int(photos) + 2000).with_columns(path=pl.lit(None, pl.String))
     asked = random.permutation(len(table)) < 2000
 
-    def vectors(count):
-        drawn = random.standard_normal((count, WIDTH), np.float32) / np.sqrt(np.arange(WIDTH) + 9)
-        return (drawn / np.linalg.norm(drawn, axis=1, keepdims=True)).astype(np.float16)
-
-    embeddings = np.concatenate([vectors(10_000) for _ in range(0, int(photos), 10_000)])
-    history = History.of(
-        Collection(table.filter(~asked)),
-        embeddings[: int(photos)],
-        names=lambda tags: vectors(len(tags)),
-    )
+    embeddings = vectors(len(table))
+    history = with_pixels(Collection(table.filter(~asked)), embeddings[2000:])
     print(f"{len(history):,} synthetic photos, {len(history.vocabulary):,} tags")
     questions = [
         (
             row["tags"][: number % 6],
             {name: row[name] for name in ("user", "taken", "lat", "lon")}
-            | {"embedding": vectors(1)[0], "prefix": row["tags"][-1][: number // 6 % 2]},
+            | {"embedding": embeddings[number], "prefix": row["tags"][-1][: number // 6 % 2]},
         )
         for number, row in enumerate(table.filter(asked).iter_rows(named=True))
     ]
@@ -107,21 +119,25 @@ def fit(photos, *models):
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder) / "photos.parquet"
         subprocess.run([sys.executable, synthetic.__file__, photos, table], check=True)
-        for name in models or ["sum+", "vote+", "hybrid", "default"]:
+        for name in models or ["sum+", "vote+", "hybrid", "default", "default+pixels"]:
             subprocess.run([sys.executable, __file__, "fit_table", table, name], check=True)
 
 
 def fit_table(table, name):
-    """Reading the table is part of the time."""
-    start = time.perf_counter()
-    history = History.of(read_collection(Path(table)))
-    make_recommender(name).fit(history)
+    """Reading the table is part of the time. With `+pixels`, the embeddings count as memory."""
+    model = name.removesuffix("+pixels")
+    embeddings = None if model == name else vectors(len(pl.read_parquet(table, columns=["id"])))
+    start, cpu = time.perf_counter(), time.process_time()
+    collection = read_collection(Path(table))
+    history = History.of(collection) if model == name else with_pixels(collection, embeddings)
+    make_recommender(model).fit(history)
     seconds, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF)
     print(
-        f"{name:8} {len(history):,} photos, {len(history.vocabulary):,} tags: {seconds:.1f} s "
-        f"({time.process_time():.1f} of CPU), peak {usage.ru_maxrss / 2**20:.2f} GB"
+        f"{name:14} {len(history):,} photos, {len(history.vocabulary):,} tags: {seconds:.1f} s "
+        f"({time.process_time() - cpu:.1f} of CPU), peak {usage.ru_maxrss / 2**20:.2f} GB"
     )
 
 
 if __name__ == "__main__":
-    {job.__name__: job for job in (quality, latency, fit, fit_table)}[sys.argv[1]](*sys.argv[2:])
+    jobs = quality, fresh, latency, fit, fit_table
+    {job.__name__: job for job in jobs}[sys.argv[1]](*sys.argv[2:])

@@ -70,6 +70,11 @@ def test_a_prefix_matches_the_start_of_any_level(model, prefix, expected):
     assert set(tags(model, ["sand"], prefix=prefix)) == expected
 
 
+def test_a_barred_tag_makes_way_for_the_next(model):
+    first, *rest = tags(model, ["taxi"], user="u2", top=4)
+    assert tags(model, ["taxi"], user="u2", barred=[first.upper(), "zzyzx"], top=3) == rest
+
+
 def test_a_leaf_stands_for_its_tag(model):
     assert model.recommend(["deer"], user="u1") == model.recommend(["Animals|Deer"], user="u1")
 

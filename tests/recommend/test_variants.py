@@ -43,6 +43,26 @@ def test_tags_that_several_people_use_together(collection_of, common, rare, expe
     assert same(photos, common, rare) == expected
 
 
+@pytest.mark.parametrize(
+    ("other", "expected"), [("Animals|Pets|Dogs", True), ("Food|Dog", False), ("Food|Perro", False)]
+)
+def test_branches_part_variants_unless_one_lies_in_the_other(collection_of, other, expected):
+    photos = collection_of([["Animals|Dog", other]] * 4 + [["Animals|Dog"]], user=list("abcde"))
+    assert same(photos, "Animals|Dog", other) == expected
+
+
+def test_a_new_tag_does_not_stand_for_its_namesake_in_another_branch(collection_of):
+    model = DefaultRecommender().fit(History.of(collection_of([["Plants|Rose", "thorn"]] * 3)))
+    assert model.knows("Garden|Plants|Roses")
+    assert not model.knows("People|Rose")
+    assert "Plants|Rose" in dict(model.recommend(["People|Rose"]))
+
+
+def test_a_barred_tag_holds_back_no_variant(collection_of):
+    history = History.of(collection_of([["dogs"], ["dogs"], ["dog"]]))
+    assert [*dict(DefaultRecommender().fit(history).recommend(barred=["dogs"]))] == ["dog"]
+
+
 def test_likeness_alone_is_not_enough(collection_of):
     assert not same(collection_of([["blackandwhite"], ["bw"]] * 4), "blackandwhite", "bw")
 

@@ -1,4 +1,4 @@
-"""Fitted annotators on disk: plain arrays and one JSON description in a NumPy archive."""
+"""Fitted models on disk: plain arrays and one JSON description in a NumPy archive."""
 
 import json
 from dataclasses import is_dataclass
@@ -6,17 +6,18 @@ from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from tokenize import TokenError
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 from zipfile import BadZipFile
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator
 
-from kintag.annotate.annotator import Annotator
 from kintag.drafts import drafting
 from kintag.errors import KintagError
 from kintag.tags.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from kintag.annotate.annotator import Annotator
 
 FORMAT = 1
 T = TypeVar("T")
@@ -37,8 +38,17 @@ def save(model: object, path: str | PathLike[str]) -> None:
         raise KintagError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def load(path: str | PathLike[str], kind: type[T] = Annotator) -> T:
-    """Read what `save` wrote, which must be a `kind`. Nothing in the file is run as code."""
+@overload
+def load(path: str | PathLike[str]) -> "Annotator": ...
+@overload
+def load(path: str | PathLike[str], kind: type[T]) -> T: ...
+def load(path: str | PathLike[str], kind: type[Any] | None = None) -> Any:
+    """Read what `save` wrote: a `kind`, or else an annotator. Nothing in it is run as code."""
+    if kind is None:
+        # Importing scikit-learn takes longer than loading a recommender and asking it.
+        from kintag.annotate.annotator import Annotator
+
+        kind = Annotator
     try:
         with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
             description = json.loads(arrays["description"].tobytes())
@@ -122,5 +132,5 @@ def _build(description: Any, arrays: Any) -> Any:
 
 
 def _storable(kind: type) -> bool:
-    plain = is_dataclass(kind) or issubclass(kind, BaseEstimator | Vocabulary)
+    plain = is_dataclass(kind) or issubclass(kind, Vocabulary) or hasattr(kind, "get_params")
     return plain and kind.__module__.startswith("kintag.")

@@ -92,18 +92,15 @@ def annotation(
     kintag evaluate annotation photos.csv --column tags --truth concepts
     kintag evaluate annotation corel5k/ --model jec --scores mine.csv --json
     """
-    from kintag.collection.read import is_benchmark
     from kintag.evaluate.annotation import evaluate_annotation
     from kintag.evaluate.task import Protocol, ground_truths
-    from kintag.library.library import Library
-    from kintag.library.sources import open_collection
+    from kintag.library.sources import open_source
     from kintag.tags.tag_list import read_tag_list
 
     listed = read_tag_list(tags) if tags else None
-    library = Library(collection) if collection.is_dir() and not is_benchmark(collection) else None
     with computing(scheduler, device), progress_bars() as progress:
-        unread = library.photos(progress).skipped if library else {}
-        photos = open_collection(collection, progress)
+        source = open_source(collection, progress)
+        photos = source.collection
         asked = Protocol(column, truth, listed, min_photos, train_size, seed)
         evaluation, *normalised = (
             evaluate_annotation(
@@ -112,14 +109,14 @@ def annotation(
                 score_files=scores or [],
                 protocol=protocol,
                 features=features,
-                quality=quality or (library.quality if library else "best"),
+                quality=quality or source.quality,
                 source=collection,
                 at=at or [5],
                 progress=progress,
             )
             for protocol in ground_truths(photos, asked)
         )
-    evaluation.skipped.update({str(collection / photo): cause for photo, cause in unread.items()})
+    evaluation.skipped.update(source.unread)
     for photo, cause in evaluation.skipped.items():
         warn(f"Skipped {photo}: {cause}")
     for warning in evaluation.warnings:

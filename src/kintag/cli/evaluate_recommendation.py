@@ -91,27 +91,25 @@ def recommendation(
     from kintag.evaluate.recommendation.aspects import read_aspects
     from kintag.evaluate.recommendation.run import evaluate_recommendation
     from kintag.evaluate.recommendation.task import Protocol
-    from kintag.library.advice import library_at
-    from kintag.library.sources import open_collection
+    from kintag.library.sources import open_source
 
     grouped = read_aspects(aspects) if aspects else None
     asked = Protocol(given, min_hidden, first, split, without or (), column, test_size, seed)
-    library = library_at(collection)
-    usual = library and library.index().setting("quality")
     with computing(scheduler, device), progress_bars() as progress:
-        photos = open_collection(collection, progress)
+        source = open_source(collection, progress)
         evaluation, *random = (
             evaluate_recommendation(
-                photos,
+                source.collection,
                 model or ["default"],
                 protocol=protocol,
                 aspects=grouped,
-                quality=quality or usual or "best",
+                quality=quality or source.quality,
                 at=at or [5],
                 progress=progress,
             )
             for protocol in [asked, *[replace(asked, split="random")] * compare_random]
         )
+    evaluation.unread.update(source.unread)
     warn_of_unread(evaluation.unread)
     for warning in evaluation.warnings:
         warn(warning)

@@ -7,6 +7,7 @@ import polars as pl
 from scipy.spatial import KDTree
 
 from kintag.arrays import Floats, Integers, Mask
+from kintag.collection.coordinates import EARTH_KM, hours_of, points_of
 from kintag.collection.table import Collection
 from kintag.features.blocks import in_blocks
 from kintag.features.neighbours import Neighbours
@@ -15,7 +16,6 @@ _NEAREST = 12
 """How many neighbours a photo has in time, and how many in place."""
 _MOST_AT_ONE_POINT = 256
 """A tree cannot split equal points, so it would go through all of those taken at one's home."""
-_EARTH_KM = 6371
 _BLOCK = 128
 
 
@@ -33,14 +33,8 @@ class Circumstances:
     @classmethod
     def of(cls, collection: Collection, embeddings: Floats, shoots: Integers) -> "Circumstances":
         """Those of a collection's photos."""
-        seconds = collection.column("taken", pl.Datetime).dt.epoch("s")
-        hours = seconds.cast(float).to_numpy()[:, None] / 3600
-        degrees = (collection.column(name, pl.Float64).cast(float) for name in ("lat", "lon"))
-        lat, lon = (np.radians(column.to_numpy()) for column in degrees)
-        points = np.column_stack(
-            [np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)]
-        )
-        return cls(hours, _EARTH_KM * points, embeddings, shoots)
+        hours, points = hours_of(collection)[:, None], EARTH_KM * points_of(collection)
+        return cls(hours, points, embeddings, shoots)
 
     def neighbours(self, photos: Integers, voters: Integers, groups: Integers) -> Neighbours:
         """The `voters` nearest in time and in place, but for those in a photo's own group.

@@ -14,23 +14,21 @@ import xxhash
 from kintag import folders
 from kintag.annotate.storage import load, save
 from kintag.arrays import Floats
-from kintag.collection.read import is_benchmark, read_collection
 from kintag.collection.table import Collection
 from kintag.errors import KintagError, UnreadableFileError
 from kintag.features.quality import Quality
-from kintag.library.index import Entry
-from kintag.library.locate import Location, locate
+from kintag.library.barring import denied, listed
 from kintag.library.results import Suggestion
+from kintag.library.sources import Source, open_source
 from kintag.progress import Progress, silent
-from kintag.recommend import DefaultRecommender, History, Recommender
+from kintag.recommend import History, Recommender
 from kintag.recommend.models import make_recommender
-from kintag.tags.hierarchy import ancestors, levels
 from kintag.tags.spelling import key, tidy
 
 if TYPE_CHECKING:
     from kintag.features.embedding import Embedder
 
-FORMAT = 1
+FORMAT = 2
 """Goes up whenever what a recommender learns or keeps changes. Older files are then replaced."""
 
 _FACTS: dict[str, type[pl.DataType]] = {
@@ -53,18 +51,6 @@ class Advice:
     warnings: list[str] = field(default_factory=list)
 
 
-@dataclass
-class _Source:
-    """A collection. Where it is a library, the rest is what its index knows."""
-
-    path: Path
-    collection: Collection
-    quality: Quality = "best"
-    never: list[str] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
-    unread: dict[str, str] = field(default_factory=dict)
-
-
 def suggest(
     collection: str | Path,
     given: Iterable[str] = (),
@@ -84,7 +70,7 @@ def suggest(
     the collection's photos embedded. A subfolder of a library stands for the whole library.
     """
     recommender = make_recommender(model)
-    source = _open(Path(collection).expanduser(), progress)
+    source = open_source(Path(collection).expanduser(), progress, whole=True)
     file = Path(photo).expanduser().absolute() if photo else None
     subject, rejected = _subject(file, source, column) if file else (_photo([]), ())
     tags = [*([given] if isinstance(given, str) else given), *(subject.tags()[0] or [])]
@@ -93,7 +79,7 @@ def suggest(
     facts["user"] = user or facts["user"]
 
     embedder = embedding = None
-    if file and isinstance(recommender, DefaultRecommender) and _has_files(source.collection):
+    if file and recommender.uses_pixels and _has_files(source.collection):
         embedder, embedding = _embed(file, quality or source.quality, progress)
     elif file:
         advice.warnings.append(
@@ -101,13 +87,12 @@ def suggest(
             "own photo files."
         )
     recommender = _fitted(recommender, source, column, embedder, progress)
-    barred = _barred(recommender, source.never) | set(map(key, rejected))
+    paths = list(map(key, recommender.vocabulary_)) if source.is_library else []
+    barred = [*listed(paths, source.never), *denied(paths, rejected)]
     found = recommender.recommend(
-        advice.given, embedding=embedding, prefix=prefix, top=top + len(barred), **facts
+        advice.given, embedding=embedding, prefix=prefix, barred=barred, top=top, **facts
     )
-    advice.suggestions = [
-        Suggestion(tag, float(f"{score:.6g}")) for tag, score in found if key(tag) not in barred
-    ][:top]
+    advice.suggestions = [Suggestion(tag, float(f"{score:.6g}")) for tag, score in found]
     advice.unread = source.unread
     if not recommender.photos_:
         advice.warnings.append(f"No photo in {collection} has a tag to learn from.")
@@ -118,31 +103,7 @@ def suggest(
     return advice
 
 
-def library_at(path: Path) -> Location | None:
-    """The library of a folder of photos; None for a table or a benchmark."""
-    return locate(path.resolve()) if path.is_dir() and not is_benchmark(path) else None
-
-
-def _open(path: Path, progress: Progress) -> _Source:
-    if not (library := library_at(path)):
-        return _Source(path.resolve(), read_collection(path))
-    # A table needs none of the readers of photos, which take a while to import.
-    from kintag.library.scan import scan
-    from kintag.library.sources import as_collection
-
-    index = library.index()
-    found = scan(library.root, index, progress)
-    return _Source(
-        library.root,
-        as_collection(found.root, found.entries),
-        index.setting("quality") or "best",
-        index.setting("never", []),
-        found.entries,
-        dict(found.skipped),
-    )
-
-
-def _subject(file: Path, source: _Source, column: str) -> tuple[Collection, tuple[str, ...]]:
+def _subject(file: Path, source: Source, column: str) -> tuple[Collection, tuple[str, ...]]:
     """What the collection, or else the file, says of a photo; and the tags rejected for it."""
     from kintag.photos.metadata import read_metadata
 
@@ -182,7 +143,7 @@ def _embed(file: Path, quality: Quality, progress: Progress) -> tuple["Embedder"
 
 def _fitted(
     model: Recommender,
-    source: _Source,
+    source: Source,
     column: str,
     embedder: "Embedder | None",
     progress: Progress,
@@ -190,7 +151,7 @@ def _fitted(
     """`model` fitted to the source, or as it was kept, if the source has not changed since."""
     tagged = source.collection.written_tags(column).list.len().fill_null(0).to_numpy() > 0
     teachers = source.collection[tagged]
-    purpose = repr((str(source.path), model, column, embedder and embedder.name))
+    purpose = repr((str(source.path.resolve()), model, column, embedder and embedder.name))
     stem = xxhash.xxh3_64_hexdigest(purpose.encode(errors="replace"))
     folder = folders.home() / "recommenders"
     kept = folder / f"{stem}-{_fingerprint(teachers, column, files=bool(embedder))}.npz"
@@ -202,7 +163,7 @@ def _fitted(
         from kintag.recommend.embeddings import embed_collection
 
         embeddings, unread = embed_collection(teachers, embedder, progress)
-        source.unread |= unread
+        source.unread.update(unread)
         names = partial(embedder.tags, progress=progress)
     model.fit(History.of(teachers, embeddings, names=names, column=column), progress)
     # Without a place to keep it, the model is only slower to get next time.
@@ -225,10 +186,3 @@ def _fingerprint(collection: Collection, column: str, *, files: bool) -> str:
             stat = os.stat(path)  # noqa: PTH116 (making a Path takes longer than the call)
             digest.update(f"{stat.st_size} {stat.st_mtime_ns};".encode())
     return digest.hexdigest()
-
-
-def _barred(recommender: Recommender, never: list[str]) -> set[str]:
-    """The keys of the tags that the library's list rules out, by their path or by any level."""
-    listed = set(map(key, never))
-    paths = map(key, recommender.vocabulary_) if listed else ()
-    return {path for path in paths if listed & {path, *ancestors(path), *levels(path)}}

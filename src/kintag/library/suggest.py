@@ -6,11 +6,11 @@ from functools import cache
 
 import numpy as np
 
+from kintag.library.barring import denied, implications, listed
 from kintag.library.index import Entry
 from kintag.library.knowledge import Knowledge
 from kintag.library.results import Standing, Suggestion
-from kintag.tags.hierarchy import ancestors, leaf, levels
-from kintag.tags.spelling import key, tidy
+from kintag.tags.spelling import key
 
 
 class Suggester:
@@ -19,13 +19,8 @@ class Suggester:
     def __init__(self, knowledge: Knowledge, never: Iterable[str]) -> None:
         self._knowledge = knowledge
         self._names = [report.tag for report in knowledge.tags]
-        listed = {key(tidy(tag)) for tag in never}
-        self.left_out = {
-            column
-            for path, column in knowledge.columns.items()
-            if not listed.isdisjoint([path, *ancestors(path), *levels(path)])
-        }
-        """The columns that the list rules out: by their path, or by any level's name."""
+        self.left_out = {knowledge.columns[path] for path in listed(knowledge.columns, never)}
+        """The columns that the list rules out."""
         self._implied = cache(self._find_implied)
         self._denied = cache(self._find_denied)
 
@@ -75,16 +70,11 @@ class Suggester:
 
     def _find_denied(self, tag: str) -> list[int]:
         """The columns that would bring back a tag that was rejected."""
-        columns = self._knowledge.columns.items()
-        return [column for path, column in columns if key(tag) in implications(path)]
+        columns = self._knowledge.columns
+        return [columns[path] for path in denied(columns, [tag])]
 
     def _named(self, cells: Iterable[tuple[int, float]]) -> tuple[Suggestion, ...]:
         return tuple(Suggestion(self._names[column], probability(odds)) for column, odds in cells)
-
-
-def implications(tag: str) -> list[str]:
-    """The tags that go without saying on a photo that has `tag`, itself among them."""
-    return [tag, leaf(tag), *ancestors(tag)]
 
 
 def probability(log_odds: float) -> float:

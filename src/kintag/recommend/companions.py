@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from kintag.arrays import Integers, Sparse
 from kintag.features.blocks import in_blocks
@@ -24,6 +23,9 @@ class Companions:
     @classmethod
     def of(cls, labels: Sparse, most: int, progress: Progress = silent) -> "Companions":
         """Up to `most` for each tag of `labels` (photos, tags). Ties go to the commoner tag."""
+        # Importing Numba takes longer than loading a fitted model and asking it.
+        from kintag.recommend.counting import count_pairs
+
         by_tag = labels.T.tocsr()
         tags = labels.shape[1]
         # With the tags numbered by frequency, the busiest counters share a few lines of the cache.
@@ -36,8 +38,8 @@ class Companions:
 
         def work(rows: slice) -> None:
             ends = by_tag.indptr[rows.start : rows.stop + 1]
-            lists = starts[rows], lengths[rows], found, counts
-            _count(ends, by_tag.indices, labels.indptr, ranks, commonest, rows.start, most, *lists)
+            links = ends, by_tag.indices, labels.indptr, ranks, commonest
+            count_pairs(*links, rows.start, most, starts[rows], lengths[rows], found, counts)
 
         in_blocks(work, tags, _BLOCK, "Counting pairs of tags", progress)
         return cls(starts, lengths, found, counts)
@@ -49,42 +51,3 @@ class Companions:
         owners = np.repeat(tags, lengths)
         entries = self.starts[owners] + ranks
         return owners, self.columns[entries], self.counts[entries], ranks
-
-
-@njit(cache=True, nogil=True)
-def _count(
-    ends: Integers,
-    photos: Integers,
-    photo_ends: Integers,
-    ranks: Integers,
-    commonest: Integers,
-    first: int,
-    most: int,
-    starts: Integers,
-    lengths: Integers,
-    found: Integers,
-    counts: Integers,
-) -> None:
-    tally = np.zeros(len(commonest), np.int32)
-    keys = np.empty(len(commonest), np.int64)
-    for row in range(len(starts)):
-        met = 0
-        for photo in photos[ends[row] : ends[row + 1]]:
-            for rank in ranks[photo_ends[photo] : photo_ends[photo + 1]]:
-                if not tally[rank]:
-                    keys[met] = rank
-                    met += 1
-                tally[rank] += 1
-        for entry in range(met):
-            rank = keys[entry]
-            keys[entry] -= np.int64(tally[rank]) << 32
-            tally[rank] = 0
-        # The tag itself is among them, so one more is needed.
-        best = keys[:met] if met <= 4 * most else np.partition(keys[:met], most)[: most + 1]
-        best.sort()
-        for key in best:
-            tag = commonest[key & 0xFFFFFFFF]
-            if tag != first + row and lengths[row] < most:
-                found[starts[row] + lengths[row]] = tag
-                counts[starts[row] + lengths[row]] = -(key >> 32)
-                lengths[row] += 1

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from kintag.arrays import Floats, Integers, Sparse
+from kintag.collection.coordinates import hours_of, points_of
 from kintag.collection.shoots import find_shoots
 from kintag.collection.splits import independent_groups
 from kintag.collection.table import Collection
@@ -19,7 +19,6 @@ Names = Callable[[Sequence[str]], Floats]
 """From tags to embeddings (tags, width) of their names, as `Embedder.tags` gives them."""
 
 NOBODY = -1
-_EPOCH = datetime(1970, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -74,14 +73,12 @@ class History:
     @cached_property
     def hours(self) -> Floats:
         """When each photo was taken, as `hour_of` counts."""
-        seconds = self.collection.column("taken", pl.Datetime).dt.epoch("s")
-        return np.asarray(seconds.cast(float).to_numpy() / 3600)
+        return hours_of(self.collection)
 
     @cached_property
     def points(self) -> Floats:
         """Where each photo was taken (photos, 3), as `point_of` puts it."""
-        lat, lon = (self.collection.column(name, pl.Float64).cast(float) for name in ("lat", "lon"))
-        return point_of(lat.to_numpy(), lon.to_numpy())
+        return points_of(self.collection)
 
     @cached_property
     def groups(self) -> Integers:
@@ -129,14 +126,3 @@ class Users:
         start, stop = self.starts[user : user + 2]
         now = start + np.searchsorted(self.hours[start:stop], hour, "right")
         return self.photos[max(start, now - before) : min(stop, now + after)]
-
-
-def hour_of(taken: datetime | None) -> float:
-    """Hours since 1970 in local time, or NaN."""
-    return (taken.replace(tzinfo=None) - _EPOCH) / timedelta(hours=1) if taken else np.nan
-
-
-def point_of(lat: Floats | float, lon: Floats | float) -> Floats:
-    """Unit vectors (..., 3) from the centre of the globe, with NaN where a place is unknown."""
-    phi, theta = np.radians(lat), np.radians(lon)
-    return np.stack([np.cos(phi) * np.cos(theta), np.cos(phi) * np.sin(theta), np.sin(phi)], -1)

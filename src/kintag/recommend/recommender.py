@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, islice
-from typing import NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from kintag.arrays import Floats, Integers, Mask
+from kintag.collection.coordinates import hour_of, point_of
 from kintag.errors import KintagError
 from kintag.progress import Progress, silent
-from kintag.recommend.history import History, hour_of, point_of
+from kintag.recommend.history import History
 from kintag.recommend.lookup import Lookup
 from kintag.tags.hierarchy import ancestors, levels
 from kintag.tags.spelling import tidy
@@ -54,6 +55,9 @@ class Recommender(ABC):
     Fields are settings, and what is learned ends in `_`. Threads may share a fitted model.
     """
 
+    uses_pixels: ClassVar[bool] = False
+    """Whether it is worth embedding the photos for this model."""
+
     def fit(self, history: History, progress: Progress = silent) -> Self:
         """Learn from `history`, which may be empty."""
         self.vocabulary_ = history.vocabulary
@@ -75,13 +79,14 @@ class Recommender(ABC):
         lat: float | None = None,
         lon: float | None = None,
         prefix: str = "",
+        barred: Iterable[str] = (),
         top: int = 5,
     ) -> list[Recommendation]:
         """The `top` tags to add to a photo that has the `given` ones, best first.
 
-        Neither a given tag nor one above it is recommended. With a `prefix`, only tags with a
-        level that starts so are. Where a model has too little to say, the commonest tags follow
-        with a score of 0. Each model uses what it can of the other arguments.
+        Neither a given tag nor one above it is recommended, nor a `barred` one. With a `prefix`,
+        only tags with a level that starts so are. Where a model has too little to say, the
+        commonest tags follow with a score of 0. Each model uses what it can of the other arguments.
         """
         if not hasattr(self, "vocabulary_"):
             raise KintagError("Fit the recommender to a history before asking it.")
@@ -93,6 +98,7 @@ class Recommender(ABC):
         columns = np.unique(np.fromiter(chain(*map(self._columns, tags)), np.intp))
         wanted = self._wanted(prefix)
         wanted[columns] = False
+        wanted[self._find(barred)] = False
         for tag in chain(tags, (self.vocabulary_.tags[column] for column in columns)):
             wanted[self._above(tag)] = False
         point = point_of(np.nan if lat is None else lat, np.nan if lon is None else lon)
@@ -124,8 +130,10 @@ class Recommender(ABC):
 
     def _above(self, tag: str) -> list[int]:
         """Some applications also store each level of a tag as a tag of its own."""
-        above = [*ancestors(tag), *levels(tag)[:-1]]
-        return [self.vocabulary_.column(each) for each in above if each in self.vocabulary_]
+        return self._find([*ancestors(tag), *levels(tag)[:-1]])
+
+    def _find(self, tags: Iterable[str]) -> list[int]:
+        return [self.vocabulary_.column(tag) for tag in tags if tag in self.vocabulary_]
 
     def _wanted(self, prefix: str) -> Mask:
         # A space at the end counts, as `new ` is on its way to `New York` and not to `newt`.

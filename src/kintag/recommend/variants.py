@@ -1,5 +1,6 @@
 """Which of a history's tags say the same thing: spellings, plurals, synonyms and translations."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,10 +11,8 @@ from kintag.arrays import Floats, Integers
 from kintag.collection.splits import joined
 from kintag.recommend.history import History
 from kintag.recommend.usage import Usage
-from kintag.tags.hierarchy import SEPARATOR
 from kintag.tags.meanings import meanings, word_of
-from kintag.tags.spelling import key
-from kintag.tags.synonyms import synonym_groups
+from kintag.tags.synonyms import by_branch, synonym_groups
 from kintag.tags.wordnet import wordnet
 
 _MOST_TAGS = 10_000
@@ -42,8 +41,14 @@ def variant_groups(history: History, names: Floats | None = None) -> Integers:
     heads = np.arange(len(tags))
     for rarer, commoner in sorted(dict(links).items()):
         heads[rarer] = heads[commoner]
-    numbers = _apart_by_branch(joined(synonym_groups(tags), heads), tags)
-    return numbers[np.argsort(history.commonest)]
+    numbers = joined(synonym_groups(tags), heads)
+    groups: dict[int, list[int]] = defaultdict(list)
+    for place in np.flatnonzero(np.bincount(numbers)[numbers] > 1).tolist():
+        groups[numbers[place]].append(place)
+    # Use and WordNet go by the last level alone, and may have joined two branches.
+    for places in groups.values():
+        heads[places] = np.take(places, by_branch([tags[place] for place in places]))
+    return heads[np.argsort(history.commonest)]
 
 
 @dataclass(frozen=True)
@@ -88,16 +93,3 @@ def _people(history: History) -> Integers | None:
     if users.null_count() < len(users):
         return users.fill_null("").rank("dense").to_numpy()
     return history.groups if np.isnan(history.hours).all() else None
-
-
-def _apart_by_branch(numbers: Integers, tags: list[str]) -> Integers:
-    """`People|Rose` is not `Plants|Rose`. Tags without levels stay with the commonest branch."""
-    numbers, unused = numbers.astype(np.int64), int(numbers.max()) + 1
-    first_branch: dict[int, str] = {}
-    others: dict[tuple[int, str], int] = {}
-    for place, tag in enumerate(tags):
-        if branch := key(tag.rpartition(SEPARATOR)[0]):
-            number = int(numbers[place])
-            if first_branch.setdefault(number, branch) != branch:
-                numbers[place] = others.setdefault((number, branch), unused + len(others))
-    return numbers

@@ -7,7 +7,7 @@ same or next to each other. Weaker pairs are only offered.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from math import sqrt
 from typing import Literal, NamedTuple
 
@@ -102,27 +102,32 @@ def _by_word(tags: Sequence[str]) -> dict[str, list[str]]:
     return grouped
 
 
-def _namesakes(tags: Sequence[str]) -> Iterator[Pair]:
-    """Tags that end in one word. `People|Rose` may not be `Flowers|Rose`, so that is an offer."""
-    groups: list[list[set[str]]] = []
-    heads: list[str] = []
-    for tag in tags if len(tags) > 1 else ():
+def by_branch(tags: Sequence[str]) -> list[int]:
+    """For tags whose last levels say the same, the place of the first that each one may stand for.
+
+    `Flowers|Rose` may be `Rose` or `Garden|Flowers|Rose`, but not `People|Rose`.
+    """
+    branches: dict[int, list[set[str]]] = {}
+    heads = []
+    for place, tag in enumerate(tags):
         above = set(map(word_of, levels(tag)[:-1]))
         fitting = (
-            place
-            for place, group in enumerate(groups[:_MOST_NAMESAKES])
+            head
+            for head, group in islice(branches.items(), _MOST_NAMESAKES)
             if all(above <= other or other <= above for other in group)
         )
-        place = next(fitting, None)
-        if heads:
-            first = heads[place or 0]
-            alike = squeeze(leaf(first)) == squeeze(leaf(tag))
-            yield Pair(first, tag, "spelling" if alike else "plural", 1.0, place is not None)
-        if place is None:
-            heads.append(tag)
-            groups.append([above])
-        elif above not in groups[place]:
-            groups[place].append(above)
+        heads.append(next(fitting, place))
+        if above not in branches.setdefault(heads[-1], []):
+            branches[heads[-1]].append(above)
+    return heads
+
+
+def _namesakes(tags: Sequence[str]) -> Iterator[Pair]:
+    """Tags that end in one word. Those of different branches are only offered."""
+    for place, head in enumerate(by_branch(tags)[1:] if len(tags) > 1 else (), 1):
+        first, tag = tags[head if head < place else 0], tags[place]
+        alike = squeeze(leaf(first)) == squeeze(leaf(tag))
+        yield Pair(first, tag, "spelling" if alike else "plural", 1.0, head < place)
 
 
 def _head(word: str, heads: dict[str, str]) -> str:

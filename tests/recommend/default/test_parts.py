@@ -1,8 +1,10 @@
+import tracemalloc
+
 import numpy as np
 from scipy.optimize import approx_fprime
 from sklearn.metrics import log_loss
 
-from kintag.recommend import History
+from kintag.recommend import DefaultRecommender, History
 from kintag.recommend.default.cells import Cells
 from kintag.recommend.default.ranker import gradients
 from kintag.recommend.default.voters import Absent, Photo, Voters
@@ -53,3 +55,17 @@ def test_an_absent_group_votes_as_if_it_were_not_in_the_history(collection_of):
     np.testing.assert_array_equal(counts, expected)
     np.testing.assert_allclose(ours.shares, theirs.shares)
     np.testing.assert_allclose(ours.by_given[:, 0], [1, 4 / 11, 7 / 11, 7 / 11], rtol=1e-6)
+
+
+def test_memory_grows_with_the_tags_that_photos_have_and_not_with_photos_times_tags(collection_of):
+    def peak(photos):
+        tags = [[f"t{row}", f"t{row // 2}", f"topic{row % 7}"] for row in range(photos)]
+        collection = collection_of(tags, user=[f"u{row // 5}" for row in range(photos)])
+        tracemalloc.start()
+        DefaultRecommender(questions=20).fit(History.of(collection))
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    peak(100)
+    assert peak(8000) < 6 * peak(2000)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from kintag.collection.read import is_benchmark, naming
+from kintag.collection.read import naming
 from kintag.errors import KintagError
 from kintag.fairness.audit.ambiguity import check_ambiguity
 from kintag.fairness.audit.diversity import check_diversity
@@ -17,7 +17,7 @@ from kintag.fairness.audit.quality import check_quality
 from kintag.fairness.audit.subject import Subject
 from kintag.fairness.audit.unseen import check_unseen
 from kintag.fairness.review_file import verdicts_for
-from kintag.library.sources import open_collection
+from kintag.library.sources import open_source
 from kintag.progress import Progress, silent
 
 
@@ -70,20 +70,11 @@ def _name(path: Path) -> str:
 
 
 def _subject(path: Path, column: str, progress: Progress) -> Subject:
-    collection = open_collection(path, progress)
+    source = open_source(path, progress)
     with naming(path):
-        if not len(collection):
+        if not len(source.collection):
             raise KintagError("There are no readable photos here.")
-        library = path.is_dir() and not is_benchmark(path)
-        return Subject(collection, column, _unread(path, progress) if library else None)
-
-
-def _unread(path: Path, progress: Progress) -> dict[str, str]:
-    """The files in a folder of photos that are no part of its collection, and why."""
-    from kintag.library.library import Library
-
-    skipped = Library(path).photos(progress).skipped
-    return {str(path / photo): cause for photo, cause in skipped.items()}
+        return Subject(source.collection, column, source.unread if source.is_library else None)
 
 
 def _audit(name: str, subject: Subject, review: Path | None, pixels: Pixels) -> Audit:

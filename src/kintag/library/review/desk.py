@@ -9,12 +9,13 @@ import numpy as np
 
 from kintag.arrays import Floats, Mask
 from kintag.errors import KintagError
+from kintag.library.barring import implications
 from kintag.library.catalog import Catalog, lineage
 from kintag.library.index import Entry
 from kintag.library.results import Suggestion
 from kintag.library.review.ranking import Ranking
 from kintag.library.review.results import Card
-from kintag.library.suggest import Suggester, implications, probability
+from kintag.library.suggest import Suggester, probability
 from kintag.tags.hierarchy import SEPARATOR, ancestors, leaf
 from kintag.tags.spelling import commonest_spellings, key
 
@@ -34,6 +35,8 @@ class Desk:
         self.by_leaf: dict[str, list[str]] = {}
         """The paths that end in each name."""
         self._taught: set[str] = set()
+        self._dropped: set[str] = set()
+        self._never = self.suggester.left_out
         self._name(report.tag for report in catalog.knowledge.tags)
         self.teach(taught)
         self.answers: dict[str, dict[int, bool]] = defaultdict(dict)
@@ -55,7 +58,7 @@ class Desk:
 
     def is_bare(self, path: str) -> bool:
         """Whether a tag is nothing but a name that was taught."""
-        return path in self._taught and not (self._holders.get(path) or self.answers.get(path))
+        return path in self._taught and not self._is_used(path)
 
     def _name(self, tags: Iterable[str]) -> None:
         """Make tags known, unless they are in some spelling."""
@@ -67,12 +70,31 @@ class Desk:
             self.by_leaf.setdefault(leaf(path), []).append(path)
         if new:
             self.names = self.names | new
+            self._dropped -= new.keys()
+            self._leave_out()
 
     def drop(self, path: str) -> None:
-        """Make a tag unknown again."""
-        self.names = {other: tag for other, tag in self.names.items() if other != path}
-        self.by_leaf[leaf(path)].remove(path)
-        self.suggester.left_out |= {self.catalog.knowledge.columns.get(path, -1)} - {-1}
+        """Make a bare tag unknown again, with the levels that were there just for it."""
+        self._taught.discard(path)
+        self._dropped.add(path)
+        for level in (path, *reversed(ancestors(path))):
+            learned = level in self.catalog.knowledge.columns and level not in self._dropped
+            if learned or level in self._taught or self._is_used(level) or self._is_parent(level):
+                break
+            self.names = {other: tag for other, tag in self.names.items() if other != level}
+            self.by_leaf[leaf(level)].remove(level)
+        self._leave_out()
+
+    def _leave_out(self) -> None:
+        """What was learned of a dropped tag stays until the next load, and is not suggested."""
+        columns = self.catalog.knowledge.columns
+        self.suggester.left_out = self._never | {columns[p] for p in self._dropped if p in columns}
+
+    def _is_used(self, path: str) -> bool:
+        return bool(self._holders.get(path) or self.answers.get(path))
+
+    def _is_parent(self, path: str) -> bool:
+        return any(other.startswith(path + SEPARATOR) for other in self.names)
 
     def path_of(self, tag: str) -> str:
         """The path of a known tag."""
@@ -126,7 +148,7 @@ class Desk:
     def odds(self, path: str) -> Floats:
         """(photos,): a tag's log-odds for a search, in which a rejected photo has no chance."""
         learned = self.catalog.knowledge
-        if path not in learned.columns and any(p.startswith(path + SEPARATOR) for p in self.names):
+        if path not in learned.columns and self._is_parent(path):
             return learned.odds(path)
         return np.where(self._rejected(path), -np.inf, self.ranking(path).all_odds)
 

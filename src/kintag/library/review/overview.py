@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from kintag.arrays import Floats, Integers
+from kintag.library.barring import implications
 from kintag.library.review.desk import Desk
 from kintag.library.review.results import Doubt, Page, TagOverview
-from kintag.library.suggest import implications, probability
+from kintag.library.suggest import probability
 
 _WRONG = -2.0
 """The log-odds, with its own tags held out, below which a photo seems not to show a tag."""

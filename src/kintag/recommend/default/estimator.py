@@ -1,6 +1,7 @@
 """The default recommender."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from scipy.special import expit
@@ -16,6 +17,7 @@ from kintag.recommend.default.voters import Photo, Voters
 from kintag.recommend.history import History
 from kintag.recommend.recommender import Question, Ranking, Recommender, Scores
 from kintag.recommend.variants import Words, variant_groups
+from kintag.tags.synonyms import by_branch
 
 _FEWEST_HITS = 100
 """With fewer right candidates to learn from, the rule of thumb is the safer guide."""
@@ -31,6 +33,7 @@ class DefaultRecommender(Recommender):
 
     synonyms: bool = False
     questions: int = 3000
+    uses_pixels: ClassVar[bool] = True
 
     def _learn(self, history: History, progress: Progress) -> None:
         pixels = rehearsal = None
@@ -60,7 +63,10 @@ class DefaultRecommender(Recommender):
         return columns, expit(self.ranker_.odds(features, odds) if self.ranker_ else odds)
 
     def _columns(self, tag: str) -> list[int]:
-        return super()._columns(tag) or self.words_.stand_in(tag)
+        if columns := super()._columns(tag):
+            return columns
+        alike = self.words_.stand_in(tag)
+        return [c for c in alike if by_branch([tag, self.vocabulary_.tags[c]]) == [0, 0]]
 
     def _choose(self, ranking: Ranking, given: Integers, *, typed: bool) -> Ranking:
         """Leave out what adds nothing. Someone who is typing it wants it, so then it comes last."""

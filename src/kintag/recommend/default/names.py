@@ -34,7 +34,11 @@ class NameMatcher:
 
     def match(self, embeddings: Floats) -> tuple[Floats, Floats]:
         """For each photo and tag: the match less the photo's mean, and its share of a softmax."""
-        matches = _TEMPERATURE * (embeddings @ self.vectors.T)
+        return self.weigh(embeddings @ self.vectors.T)
+
+    def weigh(self, cosines: Floats) -> tuple[Floats, Floats]:
+        """The same from the photos' `cosines` (..., tags) with the names."""
+        matches = _TEMPERATURE * cosines
         matches -= matches.mean(axis=-1, keepdims=True)
         odds = matches + self.offsets
         shares = np.exp(odds - odds.max(axis=-1, keepdims=True))

@@ -46,7 +46,7 @@ class Pixels:
     axes: Floats
     """(width, look width): the directions along which the photos differ most."""
     coefficients: Floats
-    """(width + 1, tags): a ridge regression for each tag."""
+    """(tags, width + 1): a ridge regression for each tag."""
     names: NameMatcher | None
     records: Floats
 
@@ -63,8 +63,10 @@ class Pixels:
 
     def see(self, embedding: Floats) -> Sight:
         """The evidence for a new photo."""
-        learned = (embedding - self.mean) @ self.coefficients[:-1] + self.coefficients[-1]
-        return self._sight(learned, self.names.match(embedding) if self.names else None, FOLDS)
+        # Unlike `@`, this starts no threads, which on a busy machine take ten times as long.
+        learned = np.vecdot(self.coefficients, np.append(embedding - self.mean, np.float32(1)))
+        match = self.names.weigh(np.vecdot(self.names.vectors, embedding)) if self.names else None
+        return self._sight(learned, match, FOLDS)
 
     def rehearse(self, embeddings: Floats, learned: Floats, folds: Integers) -> list[Sight]:
         """The same for some photos of a `Rehearsal`."""
@@ -116,7 +118,7 @@ def fit_pixels(history: History, embeddings: Floats) -> tuple[Pixels, Rehearsal]
         tags = [history.vocabulary.tags[column] for column in columns]
         names = NameMatcher.of(history.names(tags), history.counts[columns], mean)
         records = names.records(vectors, labels, folds)
-    pixels = Pixels(mean, _axes(vectors - mean), ridge.coefficients, names, records)
+    pixels = Pixels(mean, _axes(vectors - mean), ridge.coefficients.T.copy(), names, records)
     return pixels, Rehearsal(photos, ridge.without_shoot, folds)
 
 

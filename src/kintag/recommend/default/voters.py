@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+from scipy import sparse
 
 from kintag.arrays import Floats, Integers, Mask, Sparse
+from kintag.collection.coordinates import EARTH_KM
 from kintag.recommend.default.cells import Cells
 from kintag.recommend.history import NOBODY, History, Users
 
@@ -21,7 +22,6 @@ _BY_ONE_TAG, _BY_ALL_TAGS = 500, 1000
 _NEAREST = 80
 _OWN = 100
 _SAMPLE = 24
-_EARTH_KM = 6371
 
 
 class Photo(NamedTuple):
@@ -99,13 +99,13 @@ class Voters:
         rarest = np.argsort(counts, kind="stable")[np.count_nonzero(counts == 0) :][:MOST_GIVEN]
         photo = photo._replace(given=photo.given[rarest])
         voters = self._gather(photo, absent)
-        has = _has(self.labels.indptr, self.labels.indices, voters, photo.given)
+        ballots = self.labels[voters]
+        has = _has(ballots, photo.given)
         rarity = np.log1p(len(self.groups) / counts[rarest])
         polls = self._polls(photo, voters, has @ (rarity / rarity.sum()))
         weights = np.array([*polls, *has.T], np.float32).T.copy()
         _share_within(self.groups[voters], weights)
-        ends, tags = self.labels.indptr, self.labels.indices
-        columns, totals = _tally(ends, tags, self.labels.shape[1], voters, weights)
+        columns, totals = _tally(ballots, weights)
         turnout = weights.sum(axis=0)
         totals /= turnout + np.float32(1e-12)
         return Votes(
@@ -175,7 +175,7 @@ class Voters:
         if photo.look is not None:
             alike = _or_zero(np.exp(4 * (self.looks.take(voters, axis=0) @ photo.look - 1)))
         soon = _or_zero(1 / (1 + np.abs(self.hours[voters] - photo.hour)))
-        km = _EARTH_KM * np.sqrt(np.abs(2 - 2 * self.points.take(voters, axis=0) @ photo.point))
+        km = EARTH_KM * np.sqrt(np.abs(2 - 2 * self.points.take(voters, axis=0) @ photo.point))
         near = _or_zero(1 / (1 + km / 5))
         own = (self.users.of_photo[voters] == photo.user) & (photo.user != NOBODY)
         sizes = self.labels.indptr[voters + 1] - self.labels.indptr[voters]
@@ -208,51 +208,31 @@ def _or_zero(weights: Floats) -> Floats:
     return np.fmax(weights, 0)
 
 
-@njit(cache=True, nogil=True)
-def _has(ends: Integers, tags: Integers, photos: Integers, given: Integers) -> Floats:
-    """(photos, given): 1 where a photo has a given tag."""
-    has = np.zeros((len(photos), len(given)))
-    for row, photo in enumerate(photos):
-        for tag in tags[ends[photo] : ends[photo + 1]]:
-            for place in range(len(given)):
-                if tag == given[place]:
-                    has[row, place] = 1
+def _has(ballots: Sparse, given: Integers) -> Floats:
+    """(voters, given): 1 where a voter has a given tag."""
+    has = np.zeros((ballots.shape[0], len(given)))
+    for place, tag in enumerate(given.tolist()):
+        entries = np.flatnonzero(ballots.indices == tag)
+        has[np.searchsorted(ballots.indptr, entries, "right") - 1, place] = 1
     return has
 
 
-@njit(cache=True, nogil=True)
 def _share_within(groups: Integers, weights: Floats) -> None:
     """Scale `weights` (voters, polls) so that each run of a group weighs as its heaviest voter."""
-    start = 0
-    for stop in range(1, len(groups) + 1):
-        if stop < len(groups) and groups[stop] == groups[start]:
-            continue
-        for poll in range(weights.shape[1] if stop - start > 1 else 0):
-            run = weights[start:stop, poll]
-            scale = run.max() / (run.sum() + 1e-30)
-            for row in range(len(run)):
-                run[row] *= scale
-        start = stop
+    sizes = np.diff(np.flatnonzero(np.diff(groups, prepend=-1, append=-1)))
+    rows, sizes = np.flatnonzero(np.repeat(sizes > 1, sizes)), sizes[sizes > 1]
+    runs, starts = weights[rows], np.cumsum(sizes) - sizes
+    scales = np.maximum.reduceat(runs, starts) / (np.add.reduceat(runs, starts) + 1e-30)
+    weights[rows] = runs * np.repeat(scales, sizes, axis=0)
 
 
-@njit(cache=True, nogil=True)
-def _tally(
-    ends: Integers, tags: Integers, known: int, voters: Integers, weights: Floats
-) -> tuple[Integers, Floats]:
+def _tally(ballots: Sparse, weights: Floats) -> tuple[Integers, Floats]:
     """The voters' tags, and the weight (tags, polls) of those who have each."""
-    places = np.zeros(known, np.int32)
-    columns = np.empty((ends[voters + 1] - ends[voters]).sum(), np.int64)
-    met = 0
-    for photo in voters:
-        for tag in tags[ends[photo] : ends[photo + 1]]:
-            if not places[tag]:
-                columns[met] = tag
-                met += 1
-                places[tag] = met
-    totals = np.zeros((met, weights.shape[1]), np.float32)
-    for row, photo in enumerate(voters):
-        for tag in tags[ends[photo] : ends[photo + 1]]:
-            total, weight = totals[places[tag] - 1], weights[row]
-            for poll in range(len(weight)):
-                total[poll] += weight[poll]
-    return columns[:met], totals
+    # Numbering the distinct tags through a table is quicker than sorting them.
+    tags, entries = ballots.indices.astype(np.intp), np.arange(ballots.nnz, dtype=np.int32)
+    places = np.empty(ballots.shape[1], np.int32)
+    places[tags[::-1]] = entries[::-1]
+    columns = tags[places[tags] == entries]
+    places[columns] = entries[: len(columns)]
+    parts = np.ones(len(tags), np.float32), places[tags], ballots.indptr
+    return columns, sparse.csc_array(parts, (len(columns), len(weights))) @ weights
