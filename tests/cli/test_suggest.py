@@ -1,6 +1,8 @@
 """`kintag suggest` and `kintag evaluate recommendation`."""
 
 import json
+import subprocess
+import sys
 from datetime import datetime, timedelta
 
 import polars as pl
@@ -11,7 +13,12 @@ from typer.testing import CliRunner
 import kintag
 from kintag.cli.app import app
 from kintag.errors import KintagError
-from kintag.recommend import DefaultRecommender
+from kintag.evaluate.recommendation.run import evaluate_recommendation
+from kintag.evaluate.recommendation.task import Protocol
+from kintag.library import decisions
+from kintag.library.locate import locate
+from kintag.library.sources import open_collection
+from kintag.recommend import DefaultRecommender, Popular
 
 CITIES = [["newyork", "nyc", "taxi", "street"], ["paris", "louvre", "seine", "cafe"]]
 
@@ -76,16 +83,56 @@ def test_a_model_is_kept_until_the_collection_changes(table, kintag_home, monkey
     assert len(fits) == 3
 
 
-def test_a_folder_is_learned_with_its_pixels(tmp_path):
+def test_a_kept_model_answers_without_the_slow_imports(table):
+    kintag.suggest(table, "paris")
+    script = f"import sys, kintag; kintag.suggest({str(table)!r}, 'paris'); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "kintag.recommend" in modules
+    assert {"sklearn", "numba", "PIL", "onnxruntime"}.isdisjoint(modules)
+
+
+@pytest.fixture
+def root(tmp_path):
     root = tmp_path / "photos"
     for n in range(18):
         shape = list(SHAPES)[n % 3]
         save(draw(shape, n), root / "old" / f"{n}.jpg", [f"Shapes|{shape}", "Drawn"], hours=24 * n)
+    return root
+
+
+def test_a_folder_is_learned_with_its_pixels(root):
     new = save(draw("tent", 99), root / "new" / "a.jpg")
     assert suggested(root, "--prefix", "t") == ["Shapes|tent"]
     assert suggested(new.parent, "--given", "ball", "--top", 1) == ["Drawn"]
     write_sidecar(new, ["Drawn"])
     assert suggested(root, "--photo", new, "--quality", "fast", "--top", 1) == ["Shapes|tent"]
+
+
+def test_a_rejected_tag_does_not_come_back_under_a_longer_name(root):
+    new = save(draw("tent", 99), root / "new.jpg")
+    options = "--photo", new, "--model", "popular"
+    assert len(suggested(root, *options)) == 4
+    index = locate(root.resolve()).index()
+    decisions.decide(index, [(index.entries()["new.jpg"], "Shapes", False)])
+    assert suggested(root, *options) == ["Drawn"]
+    index.remember("never", ["drawn", "TENT"])
+    assert len(suggested(root)) == 2
+
+
+def test_a_folders_unreadable_files_are_named(root):
+    (root / "broken.jpg").write_text("no photo")
+    report = evaluated(root, "--model", "sum", "--given", 1, "--min-hidden", 1)
+    assert list(report["unread"]) == [str(root / "broken.jpg")]
+
+
+def test_a_model_of_ones_own_can_ask_for_pixels(root):
+    class Seeing(Popular):
+        uses_pixels = True
+
+    options = {"protocol": Protocol(given=1, min_hidden=1), "quality": "fast"}
+    for model in (Seeing(), Popular()):
+        evaluation = evaluate_recommendation(open_collection(root), {"mine": model}, **options)
+        assert ("pixels" in evaluation.signals) == model.uses_pixels
 
 
 def test_photographers_are_kept_apart_and_a_random_split_claims_more(table):
@@ -120,6 +167,20 @@ def test_only_photos_with_aspects_are_tested(table):
     aspects.write_text(json.dumps({"id": "other", "aspects": []}))
     with pytest.raises(KintagError, match="ids like 'p0'"):
         evaluated(table, *options)
+
+
+def test_aspects_that_do_not_fit_the_collection_are_noticed(table):
+    def report(*lines):
+        aspects = table.with_name("aspects.jsonl")
+        aspects.write_text("\n".join(json.dumps({"id": id, "aspects": a}) for id, a in lines))
+        return evaluated(table, "--aspects", aspects, "--model", "sum", "--given", 1, "--first")
+
+    clean = report(("p0", [["newyork", "nyc"]]))
+    stale = report(("p0", [["newyork", "nyc"], ["gone"]]), ("lost", [["a"]]))
+    assert (stale["results"], clean["warnings"]) == (clean["results"], [])
+    assert [warning.split()[-1] for warning in stale["warnings"]] == ["'lost'.", "'p0'."]
+    with pytest.raises(KintagError, match="'p0' hold none of its tags"):
+        report(("p0", [["paris", "seine"]]))
 
 
 def test_too_few_tags_are_explained(table):

@@ -6,7 +6,7 @@ The file is JSON Lines, a line a photo:
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -60,6 +60,34 @@ def automatic_aspects(
     return aspects
 
 
+def check_aspects(aspects: Mapping[str, Aspects], collection: Collection, column: str) -> list[str]:
+    """Refuse aspects that were made for other photos. Gives warnings about smaller differences."""
+    listed = collection[collection.photos["id"].is_in(list(aspects)).to_numpy()]
+    changed = []
+    for photo, tags in zip(listed.photos["id"], listed.tags(column), strict=True):
+        own = set(map(key, tags or []))
+        grouped = {key(tag) for group in aspects[photo].groups for tag in group}
+        if grouped and own.isdisjoint(grouped):
+            raise KintagError(
+                f"The aspects of the photo {photo!r} hold none of its tags. "
+                "Give those that were made for this collection and column, or remove that line."
+            )
+        if grouped - own:
+            changed.append(photo)
+    warnings = []
+    if absent := sorted(aspects.keys() - set(listed.photos["id"])):
+        warnings.append(
+            "Photos with aspects that are not among the collection's tagged ones, and so are not "
+            f"tested: {len(absent):,}, such as {absent[0]!r}."
+        )
+    if changed:
+        warnings.append(
+            "Photos whose aspects hold tags that they lack, which earn nothing: "
+            f"{len(changed):,}, such as {changed[0]!r}."
+        )
+    return warnings
+
+
 def write_aspects(path: Path, aspects: Mapping[str, Aspects]) -> None:
     """Store each photo's aspects under its id."""
     with drafting(path) as draft, draft.open("w", encoding="utf-8") as file:
@@ -72,14 +100,13 @@ def read_aspects(path: Path) -> dict[str, Aspects]:
     """Each photo's aspects, by its id. A line without a `source` counts as people's work."""
     aspects: dict[str, Aspects] = {}
     with naming(path):
-        for number, line in enumerate(re.split(r"\r\n?|\n", _text(path)), 1):
+        for place, record in _records(_text(path)):
             try:
-                if line.strip():
-                    photo, found = _parse(line)
-                    if aspects.setdefault(photo, found) != found:
-                        raise KintagError(f"gives the photo {photo!r} other aspects than before.")
+                photo, found = _parse(record)
+                if aspects.setdefault(photo, found) != found:
+                    raise KintagError(f"gives the photo {photo!r} other aspects than before.")
             except KintagError as error:
-                raise KintagError(f"Line {number} {error}") from None
+                raise KintagError(f"{place} {error}") from None
         if not aspects:
             raise KintagError(f"It holds no aspects. Write a line a photo, like {_EXAMPLE}.")
     return aspects
@@ -96,16 +123,27 @@ def _text(path: Path) -> str:
     return text
 
 
-def _parse(line: str) -> tuple[str, Aspects]:
+def _records(text: str) -> Iterator[tuple[str, object]]:
+    """What each line holds, or each item if the file is one JSON list; and where that is."""
+    if isinstance(items := _decode(text), list):
+        yield from ((f"Item {number}", item) for number, item in enumerate(items, 1))
+    else:
+        lines = enumerate(re.split(r"\r\n?|\n", text), 1)
+        yield from ((f"Line {number}", _decode(line)) for number, line in lines if line.strip())
+
+
+def _decode(text: str) -> object:
     try:
-        record = json.loads(line)
+        return json.loads(text)
     except (ValueError, RecursionError):
-        record = None
+        return None
+
+
+def _parse(record: object) -> tuple[str, Aspects]:
     match record:
-        case {"format": version} if version != FORMAT:
-            raise KintagError(
-                f"has format {version}, and this Kintag reads {FORMAT}. Upgrade Kintag."
-            )
+        case {"format": version} if version not in (FORMAT, str(FORMAT), None):
+            advice = "Upgrade Kintag." if str(version).isdecimal() else "Correct it."
+            raise KintagError(f"has format {version}, and this Kintag reads {FORMAT}. {advice}")
         case {"id": str() | int() as photo, "aspects": list() as groups}:
             return str(photo), Aspects(_groups(groups), _source(record.get("source")))
     raise KintagError(f"should be JSON like {_EXAMPLE}.")

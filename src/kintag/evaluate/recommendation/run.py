@@ -14,7 +14,7 @@ from kintag.collection.shoots import find_shoots
 from kintag.collection.splits import given_split, independent_groups, sample
 from kintag.collection.table import Collection
 from kintag.errors import KintagError
-from kintag.evaluate.recommendation.aspects import Aspects, automatic_aspects
+from kintag.evaluate.recommendation.aspects import Aspects, automatic_aspects, check_aspects
 from kintag.evaluate.recommendation.choices import Signal
 from kintag.evaluate.recommendation.measures import measure_ranking
 from kintag.evaluate.recommendation.splits import split_around, split_photos
@@ -59,13 +59,14 @@ def evaluate_recommendation(
     sizes = np.diff(collection.labels(protocol.column)[1].indptr)
     collection, sizes = collection[sizes > 0], sizes[sizes > 0]
     testable = _testable(collection, sizes, aspects, protocol)
+    warnings = check_aspects(aspects, collection, protocol.column) if aspects else []
     groups, unit = independent_groups(collection, find_shoots(collection))
     personal = any(isinstance(model, Personal) for model in named.values())
     train, test, split = _split(collection, groups, testable, protocol, personal, bool(aspects))
 
     embeddings, unread, names = None, dict[str, str](), None
-    defaults = [model for model in named.values() if isinstance(model, DefaultRecommender)]
-    if defaults and Signal.PIXELS not in protocol.without and collection.photos["path"].count():
+    seeing = any(model.uses_pixels for model in named.values())
+    if seeing and Signal.PIXELS not in protocol.without and collection.photos["path"].count():
         embedder = Embedder(quality)
         embeddings, unread = embed_collection(collection, embedder, progress, train | test)
         names = partial(embedder.tags, progress=progress)
@@ -83,6 +84,7 @@ def evaluate_recommendation(
         for name, model in _fitted(named, history, progress)
     }
     sources = sorted({aspects[id].source for id, _ in photos})
+    defaults = [model for model in named.values() if isinstance(model, DefaultRecommender)]
     favoured = "automatic" in sources and not all(model.synonyms for model in defaults)
     return RecommendationEvaluation(
         results,
@@ -95,7 +97,7 @@ def evaluate_recommendation(
         "+".join(sources),
         signals,
         unread,
-        [_FAVOURED] * favoured,
+        warnings + [_FAVOURED] * favoured,
     )
 
 

@@ -44,17 +44,21 @@ class Case(NamedTuple):
 def make_case(
     photo: str, tags: Sequence[str], aspects: Sequence[Sequence[str]], protocol: Protocol
 ) -> Case:
-    """Hide some of the `tags` of the photo with this id. A tag in no aspect is one of its own."""
+    """Hide some of the `tags` of the photo with this id.
+
+    A tag in no aspect is one of its own, and a tag that the photo lacks is in none.
+    """
     tags = list({key(tag): tag for tag in tags}.values())
     if not protocol.first:
         # A photo is given the same tags whatever the split, and however the file is ordered.
         tags.sort(key=lambda tag: _lot(f"{protocol.seed} {photo} {key(tag)}"))
     given = tags[: protocol.given]
     said = set(map(key, chain(given, *map(ancestors, given))))
-    groups = [set(map(key, group)) for group in aspects]
+    own = set(map(key, tags))
+    groups = [kept for group in aspects if (kept := own.intersection(map(key, group)))]
     grouped = set[str]().union(*groups)
     groups += [{key(tag)} for tag in tags if key(tag) not in grouped]
-    return Case(given, set(map(key, tags)) - said, [g for g in groups if said.isdisjoint(g)])
+    return Case(given, own - said, [group for group in groups if said.isdisjoint(group)])
 
 
 def _lot(text: str) -> int:
