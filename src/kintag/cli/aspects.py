@@ -141,6 +141,11 @@ def _tell_state(study: "Study") -> None:
     state = overview(study)
     kind, done = "simulated study" if study.simulated else "study", state.photos[-1]
     warn(f"The {kind} {study.path} has finished {done:,} of {sum(state.photos):,} photos.")
+    if study.changed:
+        warn(
+            f"Photos added, removed or retagged since the study began: {study.changed:,}. "
+            "It keeps the photos and tags that it began with."
+        )
     for advice in state.advice:
         warn(advice)
 

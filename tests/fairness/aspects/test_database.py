@@ -10,7 +10,7 @@ from kintag.errors import KintagError
 from kintag.fairness.aspects.organiser import Organiser
 from kintag.fairness.aspects.overview import overview
 from kintag.fairness.aspects.results import merge_study
-from kintag.fairness.aspects.study import Study
+from kintag.fairness.aspects.study import Study, default_study
 from kintag.fairness.aspects.workers import Workers
 
 
@@ -89,8 +89,22 @@ def test_a_newer_or_damaged_study_is_named_and_left_untouched(stored, spoil, mes
 
 
 @pytest.mark.parametrize(
-    ("wanted", "simulated", "message"), [(3, False, "other photos"), (2, True, "for people")]
+    ("wanted", "simulated", "message"), [(1, False, "other photos"), (2, True, "for people")]
 )
 def test_a_study_refuses_other_photos_and_simulated_workers(stored, wanted, simulated, message):
     with pytest.raises(KintagError, match=message):
         Study.of(read_collection(write_photos(stored.parent, wanted, 3)), stored, simulated)
+
+
+def test_a_study_goes_on_with_its_own_photos_when_the_collection_changes_a_little(tmp_path):
+    path = tmp_path / "photos.study"
+    Study.of(read_collection(write_photos(tmp_path, 5, 0)), path).close()
+    table = write_photos(tmp_path, 6, 0, tags=lambda n: [*tags_of(n), *["new"] * (n == 0)])
+    with closing(Study.of(read_collection(table), path)) as study:
+        assert (study.changed, sum(overview(study).photos)) == (2, 5)
+        assert Organiser(study).candidate().tags == tags_of(0)
+
+
+def test_folders_that_differ_after_a_dot_have_studies_of_their_own(tmp_path):
+    (tmp_path / "2019.05").mkdir()
+    assert default_study(tmp_path / "2019.05").name == "2019.05.study"

@@ -51,10 +51,11 @@ def test_a_retired_honeypot_judges_no_task_under_way(new_desk):
 
 def test_codes_are_checked_as_they_are_pasted(desk):
     first, second = (desk.work(worker)[0].codes[0] for worker in "ab")
-    assert Organiser(desk.study).verify(f' "{first.lower()}",\r\n{second};GUESS') == [
+    assert Organiser(desk.study).verify(f' "{first.lower()}",\r\n{second};GUESS {first}') == [
         Verdict(first, "a", "accepted"),
         Verdict(second, "b", "accepted"),
         Verdict("GUESS", None, "unknown"),
+        Verdict(first, "a", "repeated"),
     ]
 
 

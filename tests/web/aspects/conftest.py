@@ -15,7 +15,8 @@ def site(tmp_path):
     """A served study of 17 photos with images, and no honeypots yet."""
     exif = Image.Exif()
     exif[0x010E] = "a private caption"
-    Image.new("RGB", (60, 40), "teal").save(tmp_path / "photo.jpg", exif=exif)
+    notes = {"exif": exif, "comment": b"a private comment", "xmp": b"<a>private</a>"}
+    Image.new("RGB", (60, 40), "teal").save(tmp_path / "photo.jpg", **notes)
     token = Token()
     with (
         closing(begin(tmp_path, 17, 30, path="photo.jpg")) as study,

@@ -79,6 +79,17 @@ def test_a_photo_is_grouped_by_keyboard_alone(page, site):
     assert stored(site) == [sorted([sorted([a, c]), [b], [d]])]
 
 
+def test_the_keys_still_work_after_the_instructions_or_a_click_on_the_photo(page, site):
+    a, b, *_ = start(page, site)
+    page.get_by_role("button", name="Instructions").click()
+    page.keyboard.press("Escape")
+    expect(chip(page, a)).to_be_focused()
+    page.keyboard.press("n")
+    page.get_by_alt_text("The photo").click()
+    page.keyboard.press("1")
+    expect(box(page, 1).locator(".tag")).to_have_text([a, b])
+
+
 def test_on_a_phone_a_finger_drags_and_taps(browser, site):
     with browser.new_context(viewport={"width": 360, "height": 740}, has_touch=True) as phone:
         page = phone.new_page()

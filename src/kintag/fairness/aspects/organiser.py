@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
 from kintag.errors import KintagError
@@ -28,11 +28,12 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Verdict:
-    """Whose a completion code is, and what became of its task: accepted, unchecked or discarded."""
+    """Whose a completion code is, and what became of its task."""
 
     code: str
     worker: str | None = None
     state: str = "unknown"
+    """Or accepted, unchecked or discarded; or repeated, if the list has had the code before."""
 
 
 @dataclass(frozen=True)
@@ -81,8 +82,14 @@ class Organiser:
 
     def verify(self, codes: str) -> list[Verdict]:
         """The verdict on each code in a pasted list."""
+        verdicts, seen = [], set()
         with self.study.transaction() as db:
-            return [_verdict(db, code) for code in re.findall(r"\w+", codes.upper())]
+            for code in re.findall(r"\w+", codes.upper()):
+                verdict = _verdict(db, code)
+                again = verdict.worker and code in seen
+                verdicts.append(replace(verdict, state="repeated") if again else verdict)
+                seen.add(code)
+        return verdicts
 
     def readmit(self, worker: int) -> None:
         """Let a blocked worker take new tasks. Their discarded work has been given to others."""

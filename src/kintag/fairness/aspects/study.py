@@ -24,7 +24,8 @@ def default_study(collection: Path) -> Path:
     """Where a collection's study is kept unless the user says otherwise: beside it."""
     table = collection / TABLE
     collection = (table if table.is_file() else collection).resolve()
-    return collection.with_name(f"{collection.stem}.study")
+    name = collection.name if collection.is_dir() else collection.stem
+    return collection.with_name(f"{name}.study")
 
 
 class Study:
@@ -33,6 +34,8 @@ class Study:
     def __init__(self, path: Path, clock: Callable[[], float] = time.time) -> None:
         self.path, self.clock = path, clock
         self.images: dict[str, Path] = {}
+        self.changed = 0
+        """How many photos to group the collection has gained, lost or retagged since it began."""
         self._database = database.Database(path)
         with self._database.transaction(writing=False) as db:
             self.simulated = bool(db.execute("SELECT max(simulated) FROM study").fetchone()[0])
@@ -79,7 +82,11 @@ class Study:
         with self._database.transaction(writing=False) as db:
             rows = db.execute("SELECT name, tags, wanted FROM photos").fetchall()
             held = {name: set(json.loads(tags)) for name, tags, wanted in rows if wanted}
-        if held != {name: set(tags) for name, tags in wanted_photos(collection).items()}:
+        now = {name: set(tags) for name, tags in wanted_photos(collection).items()}
+        same = sum(now.get(name) == tags for name, tags in held.items())
+        self.changed = len(held.keys() | now.keys()) - same
+        # A library goes on growing while its study runs, and that must not strand the work done.
+        if 2 * same <= len(held):
             raise KintagError(
                 f"The study {self.path} was begun on other photos or tags than this collection's. "
                 "Serve the collection that it was begun on, or name a new file with --study."

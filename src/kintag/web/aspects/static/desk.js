@@ -49,6 +49,8 @@ export function showDesk(node, { tags, image, submit, skip, partial = false }) {
     event.preventDefault();
     if (!event.repeat) send();
   });
+  // The keys act on the tag in focus, which a click beside it must not take away.
+  node.onclick = () => document.activeElement === document.body && board.focus();
   const photo = image && el("img.photo", { src: image, alt: "The photo", onerror: () => photo.remove() });
   const keys = KEYS.map(([keys, what]) => el("span", {}, keys.map((key) => el("kbd", {}, key)), what));
   fill(

@@ -11,6 +11,7 @@ const VERDICTS = {
   accepted: ["good", "accepted"],
   unchecked: ["warning", "finished, but skipped every honeypot"],
   discarded: ["bad", "finished, but failed a honeypot later"],
+  repeated: ["bad", "already in this list"],
   unknown: ["bad", "not a code of this study"],
 };
 

@@ -27,7 +27,7 @@ const $ = (id) => document.getElementById(id);
 const query = new URLSearchParams(location.search);
 const invited = ID_PARAMETERS.map((name) => query.get(name)?.trim()).find(Boolean);
 const instructions = document.querySelector(".instructions");
-let ticking;
+let ticking, board;
 
 function reveal(id) {
   clearInterval(ticking);
@@ -50,12 +50,13 @@ function showTurn(turn) {
   reveal("task");
   $("position").textContent = `Photo ${turn.position} of ${turn.length}`;
   Object.assign($("done"), { max: turn.length, value: turn.position - 1 });
-  showDesk($("desk"), {
+  board = showDesk($("desk"), {
     tags: turn.tags,
     image: turn.has_image && `${route}/image`,
     submit: { label: "Submit", run: answer },
     skip: { label: `Skip (${turn.skips_left} left)`, run: skip, disabled: !turn.skips_left },
-  }).focus();
+  });
+  board.focus();
   countDown(Date.now() + 1000 * turn.seconds_left);
 }
 
@@ -143,6 +144,7 @@ onSubmit($("join"), ({ worker, ...answers }) => {
 });
 onSubmit($("return"), ({ link }) => signIn(link));
 $("show-help").addEventListener("click", () => $("help").showModal());
+$("help").addEventListener("close", () => board?.focus());
 addEventListener("hashchange", arrive);
 demonstrate(document.querySelector(".demonstration"));
 await arrive();
