@@ -152,6 +152,8 @@ def test_personal_models_are_split_by_time(table):
     blind = evaluated(table, "--model", "personal", "--without", "user")
     assert blind["signals"] == ["time"]
     assert blind["results"]["personal"]["P@5"] < 0.4
+    assert not report["warnings"]
+    assert "--split time" in evaluated(table, "--model", "hybrid", "--split", "user")["warnings"][0]
 
 
 def test_only_photos_with_aspects_are_tested(table):

@@ -144,8 +144,8 @@ def _parse(record: object) -> tuple[str, Aspects]:
         case {"format": version} if version not in (FORMAT, str(FORMAT), None):
             advice = "Upgrade Kintag." if str(version).isdecimal() else "Correct it."
             raise KintagError(f"has format {version}, and this Kintag reads {FORMAT}. {advice}")
-        case {"id": str() | int() as photo, "aspects": list() as groups}:
-            return str(photo), Aspects(_groups(groups), _source(record.get("source")))
+        case {"id": str() | int() as photo, "aspects": list() as groups, **rest}:
+            return str(photo), Aspects(_groups(groups), _source(rest.get("source")))
     raise KintagError(f"should be JSON like {_EXAMPLE}.")
 
 

@@ -37,6 +37,10 @@ _FAVOURED = (
     "Automatic aspects rest on the same rules by which default holds back synonyms, so the "
     "diversity measures favour it. default-synonyms does not use those rules."
 )
+_STRANGERS = (
+    "No test photo's user has a training photo, so the personal models have no past to go by. "
+    "Use --split time."
+)
 
 
 def evaluate_recommendation(
@@ -85,7 +89,11 @@ def evaluate_recommendation(
     }
     sources = sorted({aspects[id].source for id, _ in photos})
     defaults = [model for model in named.values() if isinstance(model, DefaultRecommender)]
-    favoured = "automatic" in sources and not all(model.synonyms for model in defaults)
+    if "automatic" in sources and not all(model.synonyms for model in defaults):
+        warnings.append(_FAVOURED)
+    users = collection.column("user", pl.String)
+    if personal and set(users.filter(train)).isdisjoint(users.filter(test)):
+        warnings.append(_STRANGERS)
     return RecommendationEvaluation(
         results,
         unit if split == "user" else split,
@@ -97,7 +105,7 @@ def evaluate_recommendation(
         "+".join(sources),
         signals,
         unread,
-        warnings + [_FAVOURED] * favoured,
+        warnings,
     )
 
 
