@@ -67,7 +67,7 @@ def quality(mirflickr, div400, *chosen):
 
 
 def fresh(*tables):
-    """Collections that had no part in choosing any setting, on their own splits."""
+    """Collections that had no part in choosing the settings, on their own splits."""
     for table in tables:
         rows(Path(table).stem, read_collection(Path(table)), BASELINES + OURS)
 
