@@ -84,6 +84,16 @@ def test_a_taught_name_ranks_by_itself_and_stays_until_it_is_forgotten(review, l
         review.forget("Rex")
 
 
+def test_a_forgotten_name_takes_its_levels_along_and_can_be_taught_again(review):
+    before = [each.tag for each in review.tags()]
+    review.teach("Animals|Plants|Blossom")
+    standing = overview(review.load(), "Animals|Plants|Blossom").standing
+    review.forget("Animals|Plants|Blossom")
+    assert [each.tag for each in review.tags()] == before
+    review.teach("Animals|Plants|Blossom")
+    assert overview(review, "Animals|Plants|Blossom").standing == standing != "never"
+
+
 def test_rejections_take_back_the_confidence_in_their_like(review):
     sure = [card.id for card in review.candidates("Project 12").items if card.confident]
     assert len(sure) >= 7

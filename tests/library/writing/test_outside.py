@@ -1,5 +1,8 @@
 """What other applications do to the files that Kintag wrote."""
 
+import os
+from itertools import product
+
 import pytest
 from library.writing.album import keywords
 from photos.samples import bag, exiftool, packet
@@ -29,6 +32,61 @@ def test_removing_the_only_suggestion_is_a_rejection_too(album, fields, name):
     album.write("Beach", embed=True)
     edit(album / name, fields, "-", "Beach")
     assert album.rejected(name) == {"Beach"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "photo", "accepted"),
+    [
+        *product([DIGIKAM, LIGHTROOM], ["a.jpg", "c.jpg"], [False, True]),
+        (IMMICH, "a.jpg", True),
+        (IMMICH, "c.jpg", False),
+    ],
+)
+def test_removing_the_only_new_tag_from_a_sidecar_rejects_it(album, fields, photo, accepted):
+    if accepted:
+        album.accept("Beach")
+    album.write("Beach")
+    edit(album / f"{photo}.xmp", fields, "-", "Beach")
+    assert album.rejected(photo) == {"Beach"}
+    album.write("Beach")
+    assert not any("Beach" in field for field in keywords(album / f"{photo}.xmp"))
+
+
+@pytest.mark.parametrize("older", [False, True])
+def test_a_sidecar_that_is_put_back_does_not_reject_the_only_new_tag(album, older):
+    path = album / "a.jpg.xmp"
+    if older:
+        edit(path, (HIERARCHY, TAGS_LIST), "+", "Old")
+    backup, status = path.read_bytes(), path.stat()
+    album.accept("Mine")
+    album.write()
+    path.write_bytes(backup)
+    if older:
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert album.tags("a.jpg") == {"Old", "Mine"}
+
+
+@pytest.mark.parametrize("accepted", [False, True])
+def test_suggestions_that_all_vanish_a_second_time_are_rejected(album, accepted):
+    if accepted:
+        album.accept("Beach")
+    for _ in range(2):
+        assert album.rejected("a.jpg") == set()
+        album.write("Beach", "Sky")
+        edit(album / "a.jpg.xmp", LIGHTROOM, "-", "Beach", "Sky")
+    assert album.rejected("a.jpg") == (set() if accepted else {"Beach", "Sky"})
+
+
+@pytest.mark.parametrize("new", [("Mine", "Ours"), ()])
+def test_an_application_that_missed_only_the_last_write_rejects_nothing(album, new):
+    album.write("Beach")
+    first = (album / "a.jpg.xmp").read_bytes()
+    album.accept(*new)
+    album.write("Beach", "Sky")
+    (album / "a.jpg.xmp").write_bytes(first)
+    assert (album.rejected("a.jpg"), album.tags("a.jpg")) == (set(), {"Old", *new})
+    album.write("Beach", "Sky")
+    assert keywords(album / "a.jpg.xmp")[1] == {"Old", "Beach", "Sky", *new}
 
 
 def test_an_old_tag_does_not_live_on_in_the_field_that_kintag_added(album):

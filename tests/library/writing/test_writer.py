@@ -1,6 +1,7 @@
 """What a write puts where, and what an undo takes back."""
 
 import os
+import random
 import shutil
 
 import pytest
@@ -9,6 +10,7 @@ from photos.samples import SUFFIXES, bag, exiftool, noise, packet, save
 
 from kintag.errors import KintagError
 from kintag.library.locate import take_over
+from kintag.library.writing import run, steps
 from kintag.library.writing.results import Change
 
 DARKTABLE = '<dt:xmp_version xmlns:dt="http://darktable.sf.net/">5</dt:xmp_version>'
@@ -51,6 +53,43 @@ def test_a_dry_run_foretells_the_write_and_a_second_write_does_nothing(album, em
     assert album.write("Beach", embed=embed).changes == album.write("Beach").changes == []
     foretold = album.undo(dry_run=True)
     assert album.undo().changes == foretold.changes != []
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_dry_run_foretells_any_write(album, seed):
+    chance, tags = random.Random(seed), ["Old", "Inside", "Sea", "Sea|Wave", "Wave", "AC/DC"]
+    raw(album / "b.NEF"), save(album / "d.jpg"), save(album / "d.png")
+    (album / "b.xmp").write_bytes(packet(bag("dc:subject", "Raw", "st|cat")))
+    (album / "d.xmp").write_bytes(packet(bag("lr:hierarchicalSubject", "Sea|Wave")))
+    application = chance.choice([None, "lightroom", "digikam"])
+    for _ in range(5):
+        for photo in album.entries():
+            album.accept(chance.choice(tags), photos=[photo], has=chance.random() < 0.6)
+        suggested = chance.sample(tags, 2)
+        foretold = album.write(*suggested, application=application, dry_run=True)
+        writing = album.write(*suggested, application=application)
+        assert (writing.changes, writing.failed) == (foretold.changes, {})
+
+
+@pytest.mark.parametrize("embed", [False, True])
+def test_a_dry_run_opens_no_file_whose_tags_plainly_change(album, monkeypatch, embed):
+    monkeypatch.delattr(steps, "content")
+    assert len(album.write("Beach", embed=embed, dry_run=True).changes) == 3 + embed
+
+
+def test_a_dry_run_foretells_that_a_photos_fields_come_into_step(album):
+    album.accept("Inside", photos=["b.jpg"])
+    assert album.write(embed=True, dry_run=True).changes == album.write(embed=True).changes != []
+
+
+def test_a_second_process_writes_the_same_and_names_its_failures(album, tmp_path, monkeypatch):
+    (album / "c.jpg.xmp").write_bytes(b"<!DOCTYPE x>" + packet().partition(b"?>")[2])
+    copy = Album(shutil.copytree(album.folder, tmp_path / "copy"))
+    writing = album.write("Beach")
+    monkeypatch.setattr(run, "_MANY_PHOTOS", 0)
+    monkeypatch.setattr(run, "_PHOTOS_AT_ONCE", 1)
+    assert copy.write("Beach") == writing and list(writing.failed) == ["c.jpg.xmp"]
+    assert copy.files() == album.files()
 
 
 def test_seeds_a_new_sidecar_with_the_embedded_keywords_and_rating(album):
@@ -155,6 +194,23 @@ def test_undoing_the_unreviewed_spares_decisions_and_restores_what_it_can(album,
     assert album.rejected("a.jpg") == set()
     album.undo()
     assert album.files() == written
+
+
+@pytest.mark.parametrize("deleted", [["c.jpg.xmp"], ["c.jpg", "c.jpg.xmp"]])
+def test_undo_says_when_it_passes_over_a_write_of_which_nothing_is_left(album, deleted):
+    for photo in ("a.jpg", "c.jpg"):
+        album.accept("New", photos=[photo])
+        album.write()
+    for name in deleted:
+        (album / name).unlink()
+    foretold = album.undo(dry_run=True)
+    assert [change.file for change in foretold.changes] == ["a.jpg.xmp"]
+    assert "earlier" in foretold.notes[0] and album.undo() == foretold
+
+
+def test_names_what_stands_in_a_new_sidecars_way(album):
+    (album / "c.jpg.xmp").symlink_to("gone.xmp")
+    assert "broken link" in album.write("Beach").failed["c.jpg.xmp"]
 
 
 def test_undo_follows_a_renamed_photo(album):

@@ -208,6 +208,8 @@ def test_writing_and_undoing_show_a_preview_first(page, site):
     assert sidecar.is_relative_to(site.root / "new") and b"Toys|Ball" in content
     assert sidecar.name.partition(".")[0] in path
 
+    expect(page.get_by_label("Take back the last decision")).to_be_disabled()
+
     page.get_by_role("button", name="Undo a write").click()
     expect(page.get_by_label("Changes")).to_contain_text("deleted")
     assert sidecar.exists()

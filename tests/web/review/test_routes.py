@@ -11,8 +11,10 @@ import polars as pl
 import pytest
 from PIL import Image
 
+from kintag import KintagError
 from kintag.web.guard import Token
 from kintag.web.review.app import review_app
+from kintag.web.review.loading import Turns
 
 
 def test_every_route_needs_the_token(site, review):
@@ -42,6 +44,21 @@ def test_only_indexed_photos_are_served(client, site):
         assert client.get(f"/api/photos/{id}/large").is_client_error
     for path in ("/notes.txt", "/old/ball-0.jpg", "/review/%2e%2e/app.py"):
         assert client.get(path).status_code == 404
+
+
+def test_a_preview_gives_way_to_a_later_one_but_a_write_does_not():
+    turns = Turns()
+    write, older, newer = turns.begin(False), turns.begin(True), turns.begin(True)
+    newer("Writing tags", 1, 9)
+    write("Writing tags", 5, 9)
+    with pytest.raises(KintagError, match="Another preview"):
+        older("Writing tags", 2, 9)
+    assert turns.latest.done == 1
+
+
+def test_notes_name_the_pages_controls(client):
+    notes = " ".join(client.post("/api/write", json={"dry_run": True}).json()["notes"])
+    assert "“Embed the tags”" in notes and "--" not in notes
 
 
 @pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"])

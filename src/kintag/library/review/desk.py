@@ -1,7 +1,7 @@
 """A catalog kept in step with the decisions that are made while it is open."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -37,7 +37,7 @@ class Desk:
         self._taught: set[str] = set()
         self._dropped: set[str] = set()
         self._never = self.suggester.left_out
-        self._name(report.tag for report in catalog.knowledge.tags)
+        self._name([report.tag for report in catalog.knowledge.tags])
         self.teach(taught)
         self.answers: dict[str, dict[int, bool]] = defaultdict(dict)
         """By path and row, whether the user gave a photo a tag or denied it."""
@@ -60,8 +60,11 @@ class Desk:
         """Whether a tag is nothing but a name that was taught."""
         return path in self._taught and not self._is_used(path)
 
-    def _name(self, tags: Iterable[str]) -> None:
+    def _name(self, tags: Sequence[str]) -> None:
         """Make tags known, unless they are in some spelling."""
+        if back := self._dropped.intersection(map(key, tags)):
+            self._dropped -= back
+            self._leave_out()
         levels = (level for tag in tags for level in (*ancestors(tag), tag))
         new = {
             path: tag for path, tag in commonest_spellings(levels).items() if path not in self.names
@@ -70,8 +73,6 @@ class Desk:
             self.by_leaf.setdefault(leaf(path), []).append(path)
         if new:
             self.names = self.names | new
-            self._dropped -= new.keys()
-            self._leave_out()
 
     def drop(self, path: str) -> None:
         """Make a bare tag unknown again, with the levels that were there just for it."""
@@ -121,7 +122,7 @@ class Desk:
         yield affected
         for row, old in zip(rows, before, strict=True):
             new = self.own[row]
-            self._name(tag for tag, _ in new.decided.values())
+            self._name(new.accepted + new.rejected)
             for path in old.decided.keys() | new.decided.keys():
                 if old.decided.get(path) != new.decided.get(path):
                     self.answers[path].pop(row, None)

@@ -200,6 +200,7 @@ class Review:
                 raise KintagError(f"{tag} is in use, or was not taught here.")
             self._index.remember("taught", [name for name in self._taught() if key(name) != path])
             now.desk.drop(path)
+            now.overview.forget([path])
 
     def decide(self, ids: Iterable[int], tag: str, verdict: Verdict) -> int:
         """Give photos a tag, new or not, or deny it them. Gives the step for `take_back`."""
@@ -212,7 +213,7 @@ class Review:
                 return decisions.decide(self._index, [(now.desk.own[r], tag, has) for r in rows])
 
     def take_back(self, step: int) -> None:
-        """Forget what one call of `decide` did."""
+        """Forget what one call of `decide` did. What has been written since stays in the files."""
         with self._open():
             self._refresh(decisions.take_back(self._index, step))
 

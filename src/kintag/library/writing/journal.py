@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import xxhash
 
@@ -54,8 +54,11 @@ class Written:
     """The tags that stood in all three main fields when it was last read."""
     brought: Tags = ()
     """The decisions and suggestions that Kintag wrote there, even if they have gone since."""
-    state: str = "written"
-    """Then `adopted` once an application has saved the file with them, or else `overwritten`."""
+    state: Literal["written", "adopted", "overwritten", "repeated"] = "written"
+    """`adopted` once an application has saved the file with them; `overwritten` once they have all
+    gone; and `repeated` when Kintag has then written them again."""
+    latest: Tags = ()
+    """Those that the last write brought. Its revision holds them."""
 
 
 def fingerprint(data: bytes | None) -> bytes | None:
@@ -139,12 +142,12 @@ class Journal:
     def written(self, entries: Iterable[Entry]) -> list[dict[str, Written]]:
         """For each photo, what Kintag wrote to its files, by their endings."""
         with self._index.transaction() as db:
-            query = "SELECT ending, tags, brought, state FROM written WHERE photo = ?"
+            query = """SELECT ending, tags, brought, state, (
+                SELECT tags FROM revisions
+                WHERE photo = written.photo AND ending = written.ending ORDER BY id DESC
+            ) FROM written WHERE photo = ?"""
             return [
-                {
-                    ending: Written(tuple(json.loads(tags)), tuple(json.loads(brought)), state)
-                    for ending, tags, brought, state in db.execute(query, [entry.id])
-                }
+                {ending: _written(*row) for ending, *row in db.execute(query, [entry.id])}
                 for entry in entries
             ]
 
@@ -170,6 +173,11 @@ class Journal:
             rows = old.execute("SELECT photo, ending, tags, brought, state FROM written")
             query = "REPLACE INTO written VALUES (?, ?, ?, ?, ?)"
             db.executemany(query, ((photos[photo], *rest) for photo, *rest in rows))
+
+
+def _written(tags: str, brought: str, state: Any, changes: str | None) -> Written:
+    latest = json.loads(changes or "{}").get("brought", ())
+    return Written(tuple(json.loads(tags)), tuple(json.loads(brought)), state, tuple(latest))
 
 
 def _revision(*row: Any) -> Revision:

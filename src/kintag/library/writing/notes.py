@@ -12,6 +12,9 @@ from kintag.photos.writing.applications import Application
 from kintag.photos.writing.edit import among
 from kintag.photos.writing.embed import is_proprietary
 
+EMBED = "--embed"
+"""What the notes call the option. Another interface puts in its own name for it."""
+
 _SAVE_FIRST: dict[Application | None, str] = {
     "lightroom": "Before writing, save Lightroom's catalogue to the files (Metadata > Save "
     "Metadata to Files): reading the new tags replaces any edits that are not saved.",
@@ -22,7 +25,7 @@ _SAVE_FIRST: dict[Application | None, str] = {
 }
 _READ_AGAIN: dict[Application | None, str] = {
     "lightroom": "To see the changes in Lightroom, select the photos and choose Metadata > Read "
-    "Metadata from Files. That replaces unsaved edits: if you have any, run kintag undo, choose "
+    "Metadata from Files. That replaces unsaved edits: if you have any, undo this write, choose "
     "Metadata > Save Metadata to Files, and write again.",
     "digikam": "To see the changes in digiKam, turn on reading from sidecars in Settings > "
     "Metadata > Sidecars, then choose Album > Reread Metadata From Files. If it has tags that "
@@ -36,7 +39,7 @@ _READ_AGAIN: dict[Application | None, str] = {
 }
 _LIGHTROOM_NEEDS_EMBEDDING = (
     "Lightroom reads sidecars only for a camera's own RAW files. For it to see the tags of JPEG, "
-    "HEIC, TIFF, PNG and DNG files, write with --embed."
+    f"HEIC, TIFF, PNG and DNG files, write with {EMBED}."
 )
 
 
@@ -71,7 +74,7 @@ class Notes:
     def sentences(self, dry_run: bool) -> Iterator[str]:
         """The notes, the most urgent first."""
         if self.left_inside:
-            yield "Some of your decisions concern tags inside the photos. --embed changes those."
+            yield f"Some of your decisions concern tags inside the photos. {EMBED} changes those."
         if not self.any_change:
             return
         application = self.application
@@ -84,7 +87,7 @@ class Notes:
             yield (
                 f"Another application overwrote all that Kintag had written to {files}, so those "
                 f"tags {'would be' if dry_run else 'were'} written again. If you removed them on "
-                "purpose, reject them in kintag review."
+                "purpose, reject them in the review page."
             )
         if not dry_run:
             yield _READ_AGAIN[application]

@@ -12,7 +12,14 @@ from kintag.photos import xmp
 from kintag.photos.keywords import distinct, explained_by
 from kintag.photos.metadata import Metadata, read_fields
 from kintag.photos.span import opened
-from kintag.photos.writing.edit import UNREVIEWED, among, intact, without
+from kintag.photos.writing.edit import (
+    UNREVIEWED,
+    among,
+    has_main_fields,
+    intact,
+    lost_tags_list,
+    without,
+)
 from kintag.tags.hierarchy import leaf
 from kintag.tags.spelling import key, tidy
 
@@ -68,6 +75,9 @@ class _OutsideEdit:
     def _judge(self, written: Written, properties: xmp.Properties, size: int) -> Iterator[Verdict]:
         record, ending = self._record, self._ending
         whole = intact(distinct(written.tags + _held(self._new)), properties)
+        if lost_tags_list(properties) and not without(whole, written.brought):
+            # Immich edits that field alone, and drops it along with its last tag.
+            whole = ()
         if self._is_overwritten(written, whole, properties):
             record.written[ending] = Written(whole, written.brought, "overwritten")
             # Nor does the photo lose the tags that Kintag had copied there from its other files.
@@ -77,24 +87,36 @@ class _OutsideEdit:
         # Lightroom leaves some of the user's keywords out of dc:subject on purpose.
         spared = intact(without(written.tags, written.brought), properties, flat=False)
         whole = distinct(whole + spared)
-        resaved = size != record.entry.files.get(ending, [size])[0] and written.state == "written"
-        record.written[ending] = Written(
-            whole, written.brought, "adopted" if resaved else written.state
-        )
+        resaved = size != record.entry.files.get(ending, [size])[0]
+        state = "adopted" if resaved and written.state != "overwritten" else written.state
+        record.written[ending] = Written(whole, written.brought, state)
         back = self._appeared() + without(whole, written.tags)
         yield from self._decisions(without(written.tags, whole), back)
 
     def _is_overwritten(self, written: Written, whole: Tags, properties: xmp.Properties) -> bool:
-        """Whether all that Kintag wrote has vanished at once, which no user did tag by tag."""
+        """Whether all that Kintag wrote has vanished at once, and not by the user's hand."""
         fresh = among(written.brought, written.tags) or written.tags
+        if without(fresh, whole) == among(fresh, written.latest) != ():
+            # The application may have read every write but the last.
+            fresh = without(fresh, whole)
         if not fresh or among(fresh, whole):
             return False
-        if not among(fresh, _held(self._new)):
+        if self._path.stat().st_mtime_ns < self._record.entry.files.get(self._ending, [0, 0])[1]:
+            # An older copy of the file has been put back.
+            return True
+        suggested = among(fresh, self._old.unreviewed)
+        lingering = among(fresh, _held(self._new))
+        if suggested and not lingering:
             # An application that kept the mark and cleared all three fields knew of the tags.
             return not among(fresh, map(tidy, properties.texts(UNREVIEWED)))
-        # The tags linger in a field that the application does not know. It leaves the same behind
-        # whether the user removed them or it never read them, which is darktable's habit.
-        return written.state != "adopted" and (len(fresh) > 1 or properties.has(_DARKTABLE))
+        if not lingering and not has_main_fields(properties) and without(written.tags, fresh):
+            # The fields that Kintag filled with the photo's old tags have gone too.
+            return True
+        # An application leaves the same behind whether the user removed the tags or it never read
+        # them, which is darktable's habit.
+        if written.state == "adopted" or (written.state == "repeated" and suggested == fresh):
+            return False
+        return len(fresh) > 1 or properties.has(_DARKTABLE)
 
     def _appeared(self) -> Tags:
         # A mark that was left behind also fits another tag with the same leaf.

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from kintag.library.scan import Scan
@@ -68,18 +70,23 @@ class Plan:
         marked = without(said.unreviewed + without(suggested, said.tags), entry.rejected)
         unreviewed = self._spelled(without(marked, entry.tags))
         edit = Edit(self._spelled(entry.tags + suggested + unreviewed), entry.rejected, unreviewed)
+        news = entry.accepted + suggested
+        is_first = target.beneath is not None and not is_sidecar(target.beneath.path)
+        if is_first:
+            # It hides the keywords in the image, and so drops those that it does not repeat.
+            edit = replace(edit, remove=without(said.tags, edit.add))
+        if foreseen := editor.foresee(target, edit, news):
+            return foreseen
         path, before = editor.read(target)
-        if before is not None:
-            after = editor.edit(target.path, before, edit, said)
+        if before and not is_sidecar(target.path):
+            return Step(target, path, before, editor.edit(target.path, before, edit, said), news)
+        source = editor.root / target.beneath.path if target.beneath else path
+        if is_first:
+            foreign = without(said.machine_tags, said.unreviewed + entry.rejected)
+            work = partial(new_sidecar, source, Edit(edit.add + foreign, (), unreviewed))
         else:
-            assert target.beneath
-            beneath = editor.root / target.beneath.path
-            if is_sidecar(beneath.name):
-                after = edit_sidecar(beneath.read_bytes(), edit, said)
-            else:
-                foreign = without(said.machine_tags, said.unreviewed + entry.rejected)
-                after = new_sidecar(beneath, Edit(edit.add + foreign, (), unreviewed))
-        return Step(target, path, before, after, entry.accepted + suggested)
+            work = partial(edit_sidecar, before or source.read_bytes(), edit, said)
+        return Step(target, path, before, None, news, work=work)
 
     def _new_sidecar(
         self, record: Record, photo: PhotoFiles, image: File, own: Sequence[File]

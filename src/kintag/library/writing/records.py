@@ -50,7 +50,10 @@ class Record:
             gained = without(self.readings[ending].tags, old.tags)
             brought = among(distinct(written.brought + revision.tags.brought), reading.intact)
             if brought or not revision.undoes:
-                self.written[ending] = Written(reading.intact, brought)
+                again = written.state == "overwritten" and not revision.undoes
+                self.written[ending] = Written(
+                    reading.intact, brought, "repeated" if again else "written"
+                )
         sources = self.readings.values()
         tags = among(distinct(entry.metadata.tags + gained), (t for s in sources for t in s.tags))
         entry.metadata = replace(

@@ -1,7 +1,7 @@
 """One file's way from what it holds to what it should, worked out in memory."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from kintag.library.index import ending_of, stamp_of
@@ -11,12 +11,15 @@ from kintag.photos.find import File, PhotoFiles
 from kintag.photos.formats import is_sidecar
 from kintag.photos.keywords import distinct
 from kintag.photos.metadata import Metadata
-from kintag.photos.writing.edit import Edit, Edited, Reading, among, without
+from kintag.photos.writing.edit import Edit, Edited, Reading, among, keys, without
 from kintag.photos.writing.embed import edit_image
 from kintag.photos.writing.exiftool import Exiftool
 from kintag.photos.writing.refusal import UnwritableFileError
 from kintag.photos.writing.sidecar import edit_sidecar
 from kintag.photos.writing.swap import CHANGED, check_writable, content, resolved
+from kintag.photos.writing.work import Work
+
+_UNSEEN = b"content that a dry run did not work out"
 
 
 @dataclass
@@ -50,6 +53,8 @@ class Step:
     """The decisions and suggestions that it is for."""
     undoes: int | None = None
     """The write that it takes back."""
+    work: Work | None = None
+    """What gives `after`, if that is left for another process to work out."""
 
     @property
     def is_empty(self) -> bool:
@@ -74,32 +79,51 @@ class Step:
 
 
 class Editor:
-    """Reads the files under `root`, and edits their content. A `dry_run` spares exiftool's time."""
+    """Reads the files under `root`, and edits their content. A `dry_run` spares what it can."""
 
     def __init__(self, root: Path, tool: Exiftool, dry_run: bool) -> None:
         self.root, self._tool, self._dry_run = root, tool, dry_run
 
     def read(self, target: Target) -> tuple[Path, bytes | None]:
         """Where a file really lies and what it holds, if it is as scanned and may be replaced."""
-        path = self.root / target.path
-        if not target.exists:
-            if os.path.lexists(path):
-                raise UnwritableFileError(CHANGED)
-            check_writable(path, None)
-            return path, None
-        path = resolved(path)
-        data, status = content(path), path.stat()
-        if stamp_of(status) != target.record.entry.files[target.ending]:
-            raise UnwritableFileError(CHANGED)
-        check_writable(path, status)
+        path = self._place(target)
+        data = content(path) if target.exists else None
+        _check(path, target)
         return path, data
 
     def edit(self, name: str, data: bytes, edit: Edit, said: Metadata) -> Edited:
         """The content of the file called `name`, which says `said`, after an `edit`."""
         if is_sidecar(name):
             return edit_sidecar(data, edit, said)
+        return self._foreseen(edit, said) or edit_image(data, name, edit, said, self._tool)
+
+    def foresee(self, target: Target, edit: Edit, news: Tags) -> Step | None:
+        """In a dry run, the step for an `edit` that plainly changes the tags. No file is opened."""
+        after = self._foreseen(edit, target.said)
+        if not after:
+            return None
+        path = self._place(target)
+        _check(path, target)
+        return Step(target, path, b"" if target.exists else None, after, news)
+
+    def _place(self, target: Target) -> Path:
+        path = self.root / target.path
+        return resolved(path) if target.exists else path
+
+    def _foreseen(self, edit: Edit, said: Metadata) -> Edited | None:
         if not self._dry_run:
-            return edit_image(data, name, edit, said, self._tool)
+            return None
         tags = without(distinct(said.tags + edit.add), edit.remove + edit.unreviewed)
-        foreseen = replace(said, tags=tags, unreviewed=distinct(edit.unreviewed))
-        return Edited(data if foreseen == said else b"", Reading(foreseen, ()))
+        if (keys(tags), keys(edit.unreviewed)) == (keys(said.tags), keys(said.unreviewed)):
+            return None
+        return Edited(_UNSEEN, Reading(Metadata(tags, unreviewed=distinct(edit.unreviewed)), ()))
+
+
+def _check(path: Path, target: Target) -> None:
+    """Refuse a file that is not as it was scanned, or that may not be replaced."""
+    status = path.stat() if target.exists else None
+    if status and stamp_of(status) != target.record.entry.files[target.ending]:
+        raise UnwritableFileError(CHANGED)
+    if not status and os.path.lexists(path):
+        raise UnwritableFileError(CHANGED if path.is_file() else "it is a folder or a broken link")
+    check_writable(path, status)

@@ -21,6 +21,12 @@ from kintag.photos.writing.exiftool import find_exiftool
 from kintag.photos.writing.naming import notice_application
 from kintag.progress import Progress, silent
 
+_EARLIER = "Nothing of the last write is left in these photos, so this concerns an earlier one."
+_ELSEWHERE = (
+    "Kintag also wrote to photos that are absent or lie in other folders. "
+    "Undo takes it back there once it finds them."
+)
+
 
 class Writer:
     """Changes the files of the photos in `view`. One writer at a time has the library to itself."""
@@ -74,21 +80,25 @@ class Writer:
             run, notes = Run(self._location, self._view, found, dry_run), []
             if unreviewed:
                 due = [entry for entry in entries if entry.metadata.unreviewed]
-                run.go(
-                    due, partial(_unreviewed_jobs, self._journal, set()), "Removing tags", progress
-                )
+                jobs = partial(_unreviewed_jobs, self._journal, set())
+                run.go(due, jobs, "Removing tags", progress)
             else:
-                here = {entry.id for entry in entries}
-                writes = (each for each in self._journal.photos_by_write() if each[1] & here)
-                write, photos = next(writes, (0, set()))
+                notes = self._undo_last(run, entries, progress)
+            return Writing(run.changes, run.failed, notes, self._index.setting("application"))
+
+    def _undo_last(self, run: Run, entries: Sequence[Entry], progress: Progress) -> list[str]:
+        """Take back the last write of which something is left here, and give the notes."""
+        here = {entry.id for entry in entries}
+        passed_over = elsewhere = False
+        for write, photos in self._journal.photos_by_write():
+            elsewhere |= not photos <= here
+            if photos & here:
                 due = [entry for entry in entries if entry.id in photos]
                 run.go(due, partial(_undo_jobs, self._journal, write), "Undoing", progress)
-                if len(due) < len(photos):
-                    notes.append(
-                        "That write also changed photos that are absent or lie in other folders. "
-                        "Undo takes it back there once it finds them."
-                    )
-            return Writing(run.changes, run.failed, notes, self._index.setting("application"))
+            if run.changes or run.failed:
+                return [_EARLIER] * passed_over + [_ELSEWHERE] * (not photos <= here)
+            passed_over = True
+        return [_ELSEWHERE] * elsewhere
 
     def _scan(self, progress: Progress) -> tuple[Scan, list[Entry]]:
         found = scan(self._location.root, self._index, progress)

@@ -209,6 +209,16 @@ def intact(tags: Iterable[str], properties: xmp.Properties, flat: bool = True) -
     return tuple(tags)
 
 
+def has_main_fields(properties: xmp.Properties) -> bool:
+    """Whether all three main fields are there."""
+    return all(properties.has(field.name) for field in _MAIN_FIELDS)
+
+
+def lost_tags_list(properties: xmp.Properties) -> bool:
+    """Whether an application that keeps the fields of others has taken `digiKam:TagsList` away."""
+    return properties.has(UNREVIEWED) and not properties.has(_TAGS_LIST.name)
+
+
 def _with_levels(tags: Iterable[str]) -> list[str]:
     return [word for tag in tags for word in (tag, *levels(tag))]
 

@@ -1,6 +1,7 @@
 """The content of sidecars, new or edited."""
 
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from kintag.photos import exif, xmp
@@ -21,13 +22,20 @@ def edit_sidecar(data: bytes, edit: Edit, before: Metadata) -> Edited:
 
 def new_sidecar(image: Path, edit: Edit) -> Edited:
     """A first sidecar for `image`. It repeats the rating and the label, lest it hide them."""
-    packet = Packet(EMPTY)
     with opened(image) as file:
         embedded = read_fields(file, image.name)
         rating = embedded.properties.texts(_RATING) or embedded.exif.numbers(exif.RATING)
-    for name, values in ((_RATING, rating), (_LABEL, embedded.properties.texts(_LABEL))):
-        if values:
-            packet.set_text(name, values[0] if isinstance(values[0], str) else f"{values[0]:g}")
+    stars = next((each if isinstance(each, str) else f"{each:g}" for each in rating), None)
+    return _first(edit, stars, next(iter(embedded.properties.texts(_LABEL)), None))
+
+
+# The photos of a shoot tend to get the same tags.
+@lru_cache(1 << 8)
+def _first(edit: Edit, rating: str | None, label: str | None) -> Edited:
+    packet = Packet(EMPTY)
+    for name, text in ((_RATING, rating), (_LABEL, label)):
+        if text:
+            packet.set_text(name, text)
     return _edited(packet, edit, Metadata())
 
 

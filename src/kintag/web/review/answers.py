@@ -8,9 +8,11 @@ from typing import Any
 from fastapi import Response
 
 from kintag.library.review.results import Page
+from kintag.library.writing.notes import EMBED
 from kintag.library.writing.results import Writing
 
 _LISTED_FILES = 200
+_EMBED_BOX = "“Embed the tags”"
 
 
 def answer(result: object) -> Response:
@@ -24,7 +26,8 @@ def report(writing: Writing) -> Response:
         {
             "changes": Page(writing.changes[:_LISTED_FILES], len(writing.changes)),
             "failed": causes(writing.failed),
-            "notes": writing.notes,
+            "notes": [note.replace(EMBED, _EMBED_BOX) for note in writing.notes],
+            "application": writing.application,
         }
     )
 

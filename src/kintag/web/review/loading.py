@@ -21,6 +21,24 @@ class Gauge:
         self.stage, self.done, self.total = stage, done, total
 
 
+class Turns:
+    """Jobs of which only the latest is shown. A preview stops as soon as a later job begins."""
+
+    def __init__(self) -> None:
+        self.latest = Gauge()
+
+    def begin(self, preview: bool) -> Progress:
+        """The progress callback for a new job."""
+        gauge = self.latest = Gauge()
+
+        def report(stage: str, done: int, total: int) -> None:
+            if preview and gauge is not self.latest:
+                raise KintagError("Another preview, or a write, has begun since.")
+            gauge(stage, done, total)
+
+        return report
+
+
 class Loading:
     """Runs `load` in a thread, one run at a time. Keeps its `error`."""
 

@@ -11,7 +11,7 @@ from kintag.library.review.review import Review
 from kintag.library.review.thumbnails import LARGE, SMALL
 from kintag.library.writing.results import Application
 from kintag.web.review.answers import answer, causes, report
-from kintag.web.review.loading import Gauge, Loading
+from kintag.web.review.loading import Loading, Turns
 
 Offset = Annotated[int, Query(ge=0)]
 Limit = Annotated[int, Query(ge=1, le=500)]
@@ -123,11 +123,11 @@ def decisions(review: Review) -> APIRouter:
 
 def files(review: Review) -> APIRouter:
     """Writing, undoing and exporting."""
-    router, gauge = APIRouter(), Gauge()
+    router, turns = APIRouter(), Turns()
 
     @router.get("/writing")
     async def writing() -> Response:
-        return answer(gauge)
+        return answer(turns.latest)
 
     @router.post("/write")
     def write(
@@ -136,16 +136,19 @@ def files(review: Review) -> APIRouter:
         embed: Flag = False,
         application: Annotated[Application | None, Body()] = None,
     ) -> Response:
-        gauge("", 0, 0)
         writing = review.write(
-            reviewed=reviewed, embed=embed, application=application, dry_run=dry_run, progress=gauge
+            reviewed=reviewed,
+            embed=embed,
+            application=application,
+            dry_run=dry_run,
+            progress=turns.begin(dry_run),
         )
         return report(writing)
 
     @router.post("/undo")
     def undo(dry_run: Flag, unreviewed: Flag = False) -> Response:
-        gauge("", 0, 0)
-        return report(review.undo(unreviewed=unreviewed, dry_run=dry_run, progress=gauge))
+        progress = turns.begin(dry_run)
+        return report(review.undo(unreviewed=unreviewed, dry_run=dry_run, progress=progress))
 
     @router.get("/export/{suffix}")
     def export(suffix: Literal["csv", "jsonl", "parquet"]) -> Response:

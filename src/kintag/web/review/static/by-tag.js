@@ -3,7 +3,7 @@
 import { get } from "/static/api.js";
 import { el, fill } from "/static/dom.js";
 import { go, link } from "./address.js";
-import { loadDoubts } from "./doubts.js";
+import { NO_DOUBTS, loadDoubts } from "./doubts.js";
 import { Grid } from "./grid.js";
 import { bindKeys } from "./keys.js";
 import { heading, number, percent, standing, tabs, tagLabel } from "./labels.js";
@@ -31,7 +31,7 @@ const TABS = {
     load: (query) => get("/api/examples", query),
     empty: "No photo has this tag yet.",
   },
-  doubts: { label: "Doubts", load: loadDoubts, empty: "This tag looks right on your photos." },
+  doubts: { label: "Doubts", load: loadDoubts, empty: NO_DOUBTS },
 };
 
 export function byTag({ tag, tab }, signal) {

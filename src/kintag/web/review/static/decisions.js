@@ -14,7 +14,13 @@ export function verdictOf(id, tag) {
   return made.findLast((each) => each.tag === tag && each.ids.has(id))?.verdict;
 }
 
-export const canTakeBack = () => made.length > 0;
+export const canTakeBack = () => made.some((each) => !each.written);
+
+/** Once a decision is in the files, forgetting it would not take it out of them. */
+export function markWritten() {
+  for (const decision of made) decision.written = true;
+  announce("written");
+}
 
 /** Resolves when everything decided so far has been saved, or has failed. */
 export const allSaved = () => queue;
@@ -39,6 +45,7 @@ export function decide(ids, tag, verdict) {
 export function takeBack() {
   const decision = made.findLast((each) => !each.leaving);
   if (!decision) return notify("There is no decision to take back.");
+  if (decision.written) return notify("That decision is in your files. Decide again to change it.");
   decision.leaving = true;
   return inTurn(async () => {
     if (!made.includes(decision)) return;

@@ -64,7 +64,9 @@ async function learnAgain() {
 function drawTopBar() {
   const back = iconButton("back", "Take back the last decision (Z)", takeBack);
   back.disabled = true;
-  decisions.addEventListener("marked", () => (back.disabled = !canTakeBack()));
+  for (const type of ["marked", "written"]) {
+    decisions.addEventListener(type, () => (back.disabled = !canTakeBack()));
+  }
   fill(document.querySelector(".search"), search.node, icon("search"), el("kbd", {}, "/"));
   fill(
     document.querySelector(".actions"),

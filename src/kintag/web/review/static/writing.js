@@ -2,7 +2,7 @@
 
 import { get, post } from "/static/api.js";
 import { count, el, fill } from "/static/dom.js";
-import { allSaved } from "./decisions.js";
+import { allSaved, markWritten } from "./decisions.js";
 import { fileList, openDialog } from "./dialog.js";
 import { tagText } from "./labels.js";
 
@@ -37,6 +37,11 @@ export function openWrite() {
       ),
     ],
     other: el("button.quiet", { onclick: () => (dialog.close(), openUndo()) }, "Undo a write…"),
+    begun: markWritten,
+    seen: ({ application }) => {
+      const inUse = names[application];
+      if (inUse && automatic.selected) fill(automatic, `the application in use (${inUse})`);
+    },
   });
 }
 
@@ -51,7 +56,7 @@ export function openUndo() {
   });
 }
 
-function previewing({ title, route, action, done, nothing, options, other }) {
+function previewing({ title, route, action, done, nothing, options, other, begun, seen }) {
   const form = el("fieldset.stack", { onchange: () => run(true) }, options);
   const bar = el("progress", { "aria-label": "Progress" });
   const report = el("div.stack", { "aria-live": "polite" });
@@ -69,10 +74,11 @@ function previewing({ title, route, action, done, nothing, options, other }) {
     Object.assign(bar, { hidden: false, value: 0 });
     if (!dry_run) fill(cancel, "Close").focus();
     await allSaved();
+    if (!dry_run) begun?.();
     const watching = setInterval(() => turn === latest && watch(), POLL_MS);
     const result = await post(route, { ...Object.fromEntries(chosen), dry_run })
       .catch((error) => {
-        if (!dialog.open) throw error;
+        if (!dialog.open && !dry_run) throw error;
         return { error: error.message };
       })
       .finally(() => clearInterval(watching));
@@ -87,6 +93,7 @@ function previewing({ title, route, action, done, nothing, options, other }) {
 
   function present(result, preview) {
     const { error, changes: { total = 0 } = {} } = result;
+    seen?.(result);
     const summary = !preview
       ? done(total)
       : total
