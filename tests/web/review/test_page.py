@@ -197,7 +197,8 @@ def test_writing_and_undoing_show_a_preview_first(page, site):
     visit(page, site, BALL)
     path = paths(page)[0]
     press(page, "a", "w")
-    page.get_by_label("Only my decisions").check()
+    for _ in range(5):
+        page.get_by_label("Only my decisions").click()
     expect(page.get_by_text("1 file will change.")).to_be_visible()
     expect(page.get_by_label("Changes")).to_contain_text("+ Toys › Ball")
     assert site.files() == before

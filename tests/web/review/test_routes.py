@@ -5,6 +5,8 @@ import re
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import httpx
 import polars as pl
@@ -46,14 +48,26 @@ def test_only_indexed_photos_are_served(client, site):
         assert client.get(path).status_code == 404
 
 
-def test_a_preview_gives_way_to_a_later_one_but_a_write_does_not():
-    turns = Turns()
-    write, older, newer = turns.begin(False), turns.begin(True), turns.begin(True)
-    newer("Writing tags", 1, 9)
-    write("Writing tags", 5, 9)
-    with pytest.raises(KintagError, match="Another preview"):
-        older("Writing tags", 2, 9)
-    assert turns.latest.done == 1
+@pytest.mark.parametrize("preview", [True, False])
+def test_previews_give_way_to_a_later_one_but_a_write_does_not(preview):
+    turns, finished = Turns(), []
+
+    def job(name, preview=True, meanwhile=lambda: None):
+        with suppress(KintagError), turns.take(preview) as progress:
+            meanwhile()
+            progress("Writing tags", 1, 9)
+            finished.append(name)
+
+    def ask_twice():
+        for name in ("second", "third"):
+            latest = turns.latest
+            pool.submit(job, name)
+            while turns.latest is latest:
+                pass
+
+    with ThreadPoolExecutor(2) as pool:
+        job("first", preview, ask_twice)
+    assert finished == (["third"] if preview else ["first", "third"])
 
 
 def test_notes_name_the_pages_controls(client):

@@ -1,7 +1,8 @@
 """Long jobs, and how far they are, for the page to show."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from kintag.errors import KintagError
@@ -22,21 +23,25 @@ class Gauge:
 
 
 class Turns:
-    """Jobs of which only the latest is shown. A preview stops as soon as a later job begins."""
+    """Jobs that run one at a time. A preview stops as soon as a later job is asked for."""
 
     def __init__(self) -> None:
         self.latest = Gauge()
+        self._lock = threading.Lock()
 
-    def begin(self, preview: bool) -> Progress:
-        """The progress callback for a new job."""
+    @contextmanager
+    def take(self, preview: bool) -> Iterator[Progress]:
+        """Wait for a job's turn, and give its progress callback."""
         gauge = self.latest = Gauge()
 
         def report(stage: str, done: int, total: int) -> None:
-            if preview and gauge is not self.latest:
+            if preview and done < total and gauge is not self.latest:
                 raise KintagError("Another preview, or a write, has begun since.")
             gauge(stage, done, total)
 
-        return report
+        with self._lock:
+            report("", 0, 1)
+            yield report
 
 
 class Loading:

@@ -136,19 +136,20 @@ def files(review: Review) -> APIRouter:
         embed: Flag = False,
         application: Annotated[Application | None, Body()] = None,
     ) -> Response:
-        writing = review.write(
-            reviewed=reviewed,
-            embed=embed,
-            application=application,
-            dry_run=dry_run,
-            progress=turns.begin(dry_run),
-        )
+        with turns.take(preview=dry_run) as progress:
+            writing = review.write(
+                reviewed=reviewed,
+                embed=embed,
+                application=application,
+                dry_run=dry_run,
+                progress=progress,
+            )
         return report(writing)
 
     @router.post("/undo")
     def undo(dry_run: Flag, unreviewed: Flag = False) -> Response:
-        progress = turns.begin(dry_run)
-        return report(review.undo(unreviewed=unreviewed, dry_run=dry_run, progress=progress))
+        with turns.take(preview=dry_run) as progress:
+            return report(review.undo(unreviewed=unreviewed, dry_run=dry_run, progress=progress))
 
     @router.get("/export/{suffix}")
     def export(suffix: Literal["csv", "jsonl", "parquet"]) -> Response:
