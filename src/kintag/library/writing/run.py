@@ -21,7 +21,7 @@ from kintag.photos.writing.exiftool import Exiftool
 from kintag.photos.writing.work import Worker, attempt
 from kintag.progress import Progress
 
-_PHOTOS_AT_ONCE = 500
+_PHOTOS_AT_ONCE = 1000
 _BYTES_AT_ONCE = 32 << 20
 _MANY_PHOTOS = 2000
 """From so many on, a second process saves more time than it takes to start."""

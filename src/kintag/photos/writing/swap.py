@@ -5,6 +5,7 @@ permissions and links, and are left alone if another program has changed them me
 """
 
 import ctypes
+import io
 import os
 import shutil
 import sys
@@ -121,7 +122,8 @@ def _attempt_at_once(step: Callable[[Swap], None], swaps: Iterable[Swap]) -> Non
 def _write_draft(swap: Swap) -> None:
     if swap.after is None:
         return
-    with swap.draft.open("xb") as file:
+    # A given buffer size spares a question to the system, and every call counts here.
+    with swap.draft.open("xb", buffering=io.DEFAULT_BUFFER_SIZE) as file:
         swap.drafted = True
         if swap.before is not None:
             _copy_permissions(swap.path, swap.draft)
@@ -134,13 +136,14 @@ def _write_draft(swap: Swap) -> None:
 
 def _copy_permissions(path: Path, draft: Path) -> None:
     """The owner, mode and extended attributes, as far as the drive and the user's rights allow."""
-    status = path.stat()
-    if hasattr(os, "chown"):
+    status, own = path.stat(), draft.stat()
+    if (status.st_uid, status.st_gid) != (own.st_uid, own.st_gid):
         for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
             with suppress(OSError):
                 os.chown(draft, owner, group)
     with suppress(OSError):
-        draft.chmod(status.st_mode)
+        if status.st_mode != own.st_mode:
+            draft.chmod(status.st_mode)
         shutil.copystat(path, draft)
 
 
