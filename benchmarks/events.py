@@ -34,7 +34,7 @@ def save(image, path, taken, tags, place=None):
 
 
 def near_copy(image, random):
-    left, top, right, bottom = random.integers(0, 8, 4)
+    left, top, right, bottom = random.integers(0, 8, 4).tolist()
     cropped = image.crop((left, top, image.width - right, image.height - bottom))
     return ImageEnhance.Brightness(cropped).enhance(random.uniform(0.9, 1.1))
 

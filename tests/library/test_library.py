@@ -46,6 +46,16 @@ def test_completes_a_partly_tagged_photo(library, root):
     assert [suggestion.tag for suggestion in photo.suggestions] == ["Animals|Dog"]
 
 
+def test_a_photo_with_many_tags_gets_its_top_without_learning_again(library, root):
+    write_sidecar(root / "new/dog-20.jpg", [f"Note {number}" for number in range(60)])
+    library.tag(starter=True)
+    stages = set()
+    photos = library.tag(starter=True, top=40, progress=lambda stage, *_: stages.add(stage)).photos
+    assert not stages
+    deepest = library.tag(starter=True, top=400).photos
+    assert [p.suggestions for p in photos] == [p.suggestions[:40] for p in deepest]
+
+
 def test_top_gives_the_best_tags_that_a_photo_lacks(library):
     for photo in library.tag(top=3).photos:
         tags, scores = zip(*photo.suggestions, strict=True)

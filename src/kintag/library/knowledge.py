@@ -34,7 +34,7 @@ class Knowledge:
     voters: list[list[int]]
     """For suggestions that time and place speak for: the row, the column and the voters' rows."""
     depth: int
-    """How many of each photo's best tags were kept at least."""
+    """How many of the best tags that each photo lacks were kept at least."""
     by_photo: Runs
     by_tag: Runs
     typical: Floats

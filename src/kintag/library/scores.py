@@ -8,7 +8,7 @@ import numpy as np
 from kintag.arrays import Floats, Integers, Mask
 
 PER_PHOTO = 48
-"""Each photo keeps the scores of at least so many of its best tags."""
+"""Each photo keeps the scores of at least so many of the best tags that it lacks."""
 PER_TAG = 4000
 """Each tag keeps those of about so many of its best photos, or more while `_ROOM` lasts."""
 _ROOM = 4_000_000
@@ -37,10 +37,6 @@ class Runs(NamedTuple):
         """The run of one photo, or of one tag."""
         part = slice(self.starts[number], self.starts[number + 1])
         return Run(self.positions[part], self.odds[part], self.confident[part])
-
-    def owners(self, cells: Integers) -> Integers:
-        """The numbers of the runs that these places in `positions` belong to."""
-        return np.searchsorted(self.starts, cells, "right") - 1
 
     @classmethod
     def of(cls, odds: Floats, confident: Mask, kept: Mask) -> "Runs":

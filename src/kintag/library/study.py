@@ -55,8 +55,8 @@ def study(lesson: Lesson, embedder: Embedder, progress: Progress, depth: int) ->
 
     def keep(part: slice) -> tuple[Runs, Floats, list[Spread]]:
         odds, confident, spread = found.judge(own[part])
-        kept = worth_keeping(odds, floors, depth) | confident
-        kept[found.settled[part].nonzero()] = True
+        settled = found.settled[part].toarray().astype(bool)
+        kept = worth_keeping(np.where(settled, -np.inf, odds), floors, depth) | confident | settled
         levels = name_level(embeddings[part].astype(np.float32), rivals)[:, 0]
         return Runs.of(odds, confident, kept), levels, spread
 

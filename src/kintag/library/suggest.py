@@ -39,7 +39,8 @@ class Suggester:
     def best(self, row: int, entry: Entry, top: int) -> tuple[Suggestion, ...]:
         """The photo's `top` suggestions, whatever their score."""
         columns, odds, _ = self._knowledge.by_photo.run(row)
-        order = np.argsort(-odds.astype(np.float32), kind="stable")[: self.depth(entry, top)]
+        order = np.argsort(-odds.astype(np.float32), kind="stable")
+        order = order[: self.depth(entry, top) + len(entry.tags)]
         cells = zip(columns[order].tolist(), odds[order].tolist(), strict=True)
         return self._named(self._open(entry, cells)[:top])
 
@@ -52,8 +53,8 @@ class Suggester:
         return "never" if column in self.left_out else self._knowledge.tags[column].standing
 
     def depth(self, entry: Entry, top: int) -> int:
-        """How many of the photo's best tags are sure to hold `top` suggestions."""
-        return top + len(self.left_out) + len(self._needless(entry))
+        """How many of the best tags that the photo lacks are sure to hold `top` suggestions."""
+        return top + len(self.left_out) + len(self._needless(entry)) - len(entry.tags)
 
     def _open(self, entry: Entry, cells: Iterable[tuple[int, float]]) -> list[tuple[int, float]]:
         needless = self._needless(entry)
