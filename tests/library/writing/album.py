@@ -1,6 +1,7 @@
 """A folder of photos for the tests to decide on, write to and look at through exiftool."""
 
 import json
+import os
 import shutil
 import subprocess
 
@@ -58,7 +59,7 @@ class Album:
 def exiftool_reads(path):
     """By file name, every value that exiftool finds in a file or in a folder's files."""
     if not shutil.which("exiftool"):
-        pytest.skip("needs exiftool")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs exiftool")
     options = ["-json", "-api", "StructFormat=JSONQ", "-G1", "-a", "-u", "-n", "-b", "-struct"]
     result = subprocess.run(["exiftool", *options, path], capture_output=True, check=False)
     files = json.loads(result.stdout, parse_int=str, parse_float=str)
