@@ -216,12 +216,13 @@ class Index:
         """Keep other processes and threads from scanning or changing the files. Blocks may nest."""
         lock = FileLock(self.path.with_name("files.lock"), is_singleton=True)
         try:
-            held = lock.acquire(timeout=0)
+            held, waited = lock.acquire(timeout=0), False
         except Timeout:
             progress("Waiting for another Kintag", 0, 1)
-            held = lock.acquire()
-            progress("Waiting for another Kintag", 1, 1)
+            held, waited = lock.acquire(), True
         with held:
+            if waited:
+                progress("Waiting for another Kintag", 1, 1)
             yield
 
     @contextmanager

@@ -17,6 +17,7 @@ from kintag.library.writing.outside import Verdict, outside_edits
 from kintag.library.writing.records import Record, load, save
 from kintag.library.writing.recovery import recover
 from kintag.photos.find import File, PhotoFiles, find_photos
+from kintag.photos.formats import is_sidecar
 from kintag.photos.merge import merge
 from kintag.photos.metadata import Metadata, read_metadata
 from kintag.progress import Progress
@@ -126,14 +127,27 @@ def _stamps(photo: PhotoFiles) -> dict[str, Stamp]:
 
 
 def _entries_for(new: Sequence[PhotoFiles], absent: Sequence[Entry]) -> dict[str, Entry]:
-    """An entry for each new path: that of the absent photo with the same files, if just one has."""
+    """An entry for each new path: that of the absent photo with the same files, if just one has.
 
-    def likeness(files: dict[str, Stamp]) -> Hashable:
-        return tuple(sorted((size, modified) for size, modified, _ in files.values()))
+    Failing that, one image is enough: a sidecar may have been edited, or a RAW's twin deleted.
+    """
 
-    counts = Counter(likeness(entry.files) for entry in absent)
-    moved = {likeness(e.files): e for e in absent if counts[likeness(e.files)] == 1}
-    return {p.path: moved.pop(likeness(_stamps(p)), Entry(p.path)) for p in new}
+    def whole(files: dict[str, Stamp]) -> list[Hashable]:
+        return [tuple(sorted((size, modified) for size, modified, _ in files.values()))]
+
+    def images(files: dict[str, Stamp]) -> list[Hashable]:
+        return [tuple(stamp[:2]) for end, stamp in files.items() if not is_sidecar(f"a{end}")]
+
+    found: dict[str, Entry] = {}
+    left = {entry.path: entry for entry in absent}
+    for signs in (whole, images):
+        counts = Counter(sign for entry in left.values() for sign in signs(entry.files))
+        paths = {s: e.path for e in left.values() for s in signs(e.files) if counts[s] == 1}
+        for photo in (photo for photo in new if paths and photo.path not in found):
+            fitting = (paths[sign] for sign in signs(_stamps(photo)) if paths.get(sign) in left)
+            if path := next(fitting, None):
+                found[photo.path] = left.pop(path)
+    return {photo.path: found.get(photo.path) or Entry(photo.path) for photo in new}
 
 
 def _read(root: Path, photo: PhotoFiles, record: Record, skipped: dict[str, str]) -> list[Verdict]:

@@ -223,6 +223,30 @@ def test_undo_follows_a_renamed_photo(album):
     assert (album / "new/z.1.jpg.xmp").read_bytes() == before
 
 
+def test_undo_and_decisions_follow_a_photo_that_was_moved_and_edited(album):
+    album.reject("Wrong", photos=["a.jpg"])
+    album.write("Beach")
+    for ending in (".jpg", ".jpg.xmp"):
+        (album / f"a{ending}").rename(album / f"z{ending}")
+    exiftool(album / "z.jpg.xmp", "-XMP:Rating=3")
+    album.undo()
+    assert (keywords(album / "z.jpg.xmp")[0], album.rejected("z.jpg")) == ({"Old"}, {"Wrong"})
+
+
+def test_undo_and_decisions_stay_with_a_raw_whose_jpeg_comes_and_goes(album):
+    raw(album / "d.NEF")
+    album.reject("Wrong", photos=["d.NEF"])
+    files = album.files()
+    album.write("Beach")
+    save(album / "d.jpg")
+    assert album.rejected("d.jpg") == {"Wrong"}
+    album.write("Beach")
+    for name in ("d.jpg", "d.jpg.xmp"):
+        (album / name).unlink()
+    album.undo()
+    assert (album.files(), album.rejected("d.NEF")) == (files, {"Wrong"})
+
+
 def test_a_subfolder_writes_and_undoes_its_own_photos_only(album):
     (album / "sub").mkdir()
     save(album / "sub/d.jpg")
