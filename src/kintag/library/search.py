@@ -102,7 +102,7 @@ def relevance(query: Query, catalog: Catalog, odds_of: Callable[[str], Floats]) 
 
 def likeness_to(example: Floats, catalog: Catalog) -> Floats:
     """(own photos,): the logarithm of how like an embedding each is."""
-    return np.log(catalog.products(example).clip(1e-6, 1))
+    return np.asarray(np.log(catalog.products(example).clip(1e-6, 1)))
 
 
 def chance_of(relevance: float) -> float:

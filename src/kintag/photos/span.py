@@ -8,8 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from kintag.errors import UnreadableFileError
-from kintag.errors import cause_of as cause_of
+from kintag.errors import UnreadableFileError, cause_of
 
 MAX_BLOCK_BYTES = 32 << 20
 

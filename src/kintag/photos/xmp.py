@@ -68,8 +68,8 @@ def _check_shape(root: Element) -> None:
     """lxml lists attributes in quadratic time, and copies a namespace into every name in it."""
     if root.xpath(f"boolean(//*[count(@*) > {MAX_ATTRIBUTES}])"):
         raise UnreadableFileError(f"its XMP is over the limit of {MAX_ATTRIBUTES:,} attributes")
-    for _, (_, address) in etree.iterwalk(root, events=["start-ns"]):
-        if len(address) > MAX_NAMESPACE_LENGTH:
+    for _, declaration in etree.iterwalk(root, events=["start-ns"]):
+        if declaration and len(declaration[1]) > MAX_NAMESPACE_LENGTH:
             raise UnreadableFileError(
                 f"its XMP has a namespace over the limit of {MAX_NAMESPACE_LENGTH:,} characters"
             )

@@ -18,8 +18,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from kintag.errors import cause_of
 from kintag.photos.formats import is_sidecar
-from kintag.photos.span import cause_of
 from kintag.photos.writing.difference import common_length
 from kintag.photos.writing.refusal import UnwritableFileError
 
