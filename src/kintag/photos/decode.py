@@ -102,6 +102,10 @@ def _load(image: ImageFile.ImageFile, side: int) -> tuple[ImageFile.ImageFile, b
     image.draft(None, (side, side))
     # One call into the decoder, which leaves the interpreter to other threads throughout.
     image.decodermaxblock = 1 << 24
+    by_rows = image.format == "PNG" and not image.info.get("interlace")
+    if by_rows:
+        # Pillow keeps the rows that it got before an error only if it had the memory already.
+        image.load_prepare()
     try:
         image.load()
     except OSError as error:
@@ -112,7 +116,7 @@ def _load(image: ImageFile.ImageFile, side: int) -> tuple[ImageFile.ImageFile, b
             image = open_image(Span.of(source.getvalue() + b"\xff\xd9"), "JPEG")
             image.draft(None, (side, side))
             image.load()
-        elif image.format == "PNG" and not image.info.get("interlace"):
+        elif by_rows:
             image.tile = []
         else:
             raise

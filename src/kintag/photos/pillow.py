@@ -76,9 +76,16 @@ def _open(file: Span, kind: Format) -> ImageFile.ImageFile:
             return HeifImageFile(io.BytesIO(_bare_heif(file)))  # type: ignore[no-untyped-call]
         case _:
             file.file.seek(0)
-            image = TiffImagePlugin.TiffImageFile(file.file)
-            image.info.pop("xmp", None)
-            return image
+            return _BareTiff(file.file)
+
+
+class _BareTiff(TiffImagePlugin.TiffImageFile):
+    """A TIFF without its XMP, in which Pillow would look for an orientation."""
+
+    def _setup(self) -> None:
+        self.tag_v2.pop(TiffImagePlugin.XMP, None)
+        self.info.pop("xmp", None)
+        super()._setup()
 
 
 def _bare_jpeg(file: Span) -> bytes:
