@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Protocol
 import xxhash
 from numpy.typing import DTypeLike, NDArray
 from PIL.Image import Image
+from threadpoolctl import threadpool_limits
 
 from kintag.errors import KintagError, UnreadableFileError
 from kintag.photos.decode import decode
@@ -103,6 +104,8 @@ def describe_afar(
         if name not in _prepared:
             _prepared.clear()
             _prepared[name] = extractor.prepare(silent)
+            # As in a local run, and as Dask's nanny sets it: more threads round differently.
+            threadpool_limits(1)
         compute = _prepared[name]
     return describe(compute, extractor.side, (), [path for path, _ in files])
 
