@@ -1,5 +1,7 @@
 """`kintag review`."""
 
+import os
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -38,9 +40,13 @@ def review(
         listener = serve.bind(port)
         app = review_app(library.review(), token)
         link = token.link(serve.address(listener))
-        show(link)
-        warn("Open this link to review. Every decision is saved at once; Ctrl+C stops.")
-        if not no_browser:
-            # With some browsers, this returns only when they close.
-            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-        serve.run(app, listener)
+        with suppress(KeyboardInterrupt):
+            show(link)
+            warn("Open this link to review. Every decision is saved at once; Ctrl+C stops.")
+            if not no_browser:
+                # With some browsers, this returns only when they close.
+                threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+            serve.run(app, listener)
+        if app.state.loading.running:
+            # Python would wait for its queued work, or abort in its native code. Nothing is lost.
+            os._exit(0)

@@ -87,14 +87,16 @@ def test_an_export_holds_every_photo_with_its_tags(client, suffix):
     assert len(tags) == 78 and "Toys|Ball" in tags["old/ball-0.jpg"]
 
 
-def test_the_command_prints_a_link_that_works_and_stops_on_ctrl_c(root):
+@pytest.mark.parametrize("visited", [True, False])
+def test_the_command_prints_a_link_that_works_and_stops_on_ctrl_c(root, visited):
     command = [sys.executable, "-m", "kintag", "review", root, "--quality", "fast", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         try:
             link = process.stdout.readline().decode().strip()
             assert link.startswith("http://127.0.0.1:")
-            page = httpx.get(link, follow_redirects=True, trust_env=False, timeout=60)
-            assert "<title>photos · Kintag</title>" in page.text
+            if visited:
+                page = httpx.get(link, follow_redirects=True, trust_env=False, timeout=60)
+                assert "<title>photos · Kintag</title>" in page.text
         finally:
             process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.stderr.read()

@@ -25,6 +25,7 @@ def review_app(review: Review, token: Token) -> FastAPI:
     html = template.render(library=review.folder.name, applications=NAMES).encode(errors="replace")
 
     app, private = guarded_app(), [Depends(token)]
+    app.state.loading = loading
     app.mount("/review", StaticFiles(directory=_HERE / "static"))
 
     @app.get("/", dependencies=private)
