@@ -24,6 +24,13 @@ def test_a_listing_reads_back_as_a_collection(tmp_path, suffix):
     assert collection.photos.select("taken", "lat").row(0) == (datetime(2020, 1, 2, 3, 4), -1.5)
 
 
+def test_a_path_may_be_text_that_starts_at_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    export(listing(TAGS), "~/out.csv")
+    assert (tmp_path / "out.csv").exists()
+    assert read_collection("~/out.csv").tags() == [list(TAGS)]
+
+
 def test_a_spreadsheet_gets_no_formula(tmp_path):
     export(listing(("=1+1",), ("@SUM(A1)",), ("-2",)), tmp_path / "out.csv")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:

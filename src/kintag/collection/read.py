@@ -30,8 +30,9 @@ def is_benchmark(folder: Path) -> bool:
     return _holds_table(folder) or is_mirflickr(folder) or is_inria(folder)
 
 
-def read_collection(path: Path) -> Collection:
+def read_collection(path: str | Path) -> Collection:
     """The collection in a table, a file of YFCC100M rows or a benchmark's folder."""
+    path = Path(path).expanduser()
     with naming(path):
         collection = _read(path)
         within_limits(collection.photos["tags"])

@@ -30,7 +30,7 @@ def check_destination(path: Path) -> None:
 
 def export(listing: Listing, path: str | Path) -> None:
     """Write a listing, or a tagging, in the format that the extension of `path` names."""
-    path = Path(path)
+    path = Path(path).expanduser()
     check_destination(path)
     rows, suffix = records(listing), path.suffix.lower()
     if suffix == ".jsonl":

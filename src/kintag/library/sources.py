@@ -31,9 +31,9 @@ class Source:
     """Why each other file in the folder is missing from it."""
 
 
-def open_collection(path: Path, progress: Progress = silent) -> Collection:
+def open_collection(path: str | Path, progress: Progress = silent) -> Collection:
     """The collection at `path`. In a folder of photos, an untagged photo's tags are unknown."""
-    return open_source(path, progress).collection
+    return open_source(Path(path).expanduser(), progress).collection
 
 
 def open_source(path: Path, progress: Progress = silent, *, whole: bool = False) -> Source:

@@ -42,7 +42,7 @@ def open_subjects(
     sources: Sequence[str | Path], column: str, progress: Progress
 ) -> dict[str, Subject]:
     """The collections under short names, or under their paths where those would be alike."""
-    paths = list(dict.fromkeys(map(Path, sources)))
+    paths = list(dict.fromkeys(Path(source).expanduser() for source in sources))
     names = [_name(path) for path in paths]
     return {
         name if names.count(name) == 1 else str(path): _subject(path, column, progress)
@@ -56,7 +56,7 @@ def audit_subjects(
     """The audits of collections that are open already."""
     if sample is not None and sample < 0:
         raise KintagError(f"The sample must be 0 photos or more, not {sample}.")
-    file = None if review is None else Path(review)
+    file = None if review is None else Path(review).expanduser()
     if file and len(subjects) > 1 and not file.exists():
         # One file serves all the collections, so it must propose for all their tags.
         verdicts_for(sum((Counter(s.tag_counts()) for s in subjects.values()), Counter()), file)
