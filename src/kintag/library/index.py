@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -132,6 +132,11 @@ class Entry:
         self.decided = self.decided | {key(tag): (tag, has)}
 
 
+def ids_of(entries: Iterable[Entry]) -> str:
+    """Photos as one parameter of a query, for `json_each`."""
+    return json.dumps([entry.id for entry in entries if entry.id])
+
+
 class Index:
     """Each method is one transaction, so a kill leaves the index as it was before or after it."""
 
@@ -186,12 +191,15 @@ class Index:
             rows = db.execute(query, [count]).fetchall()
         return {path: next(iter(json.loads(files).values()))[0] for path, files in rows}
 
-    def readings(self, entries: Iterable[Entry]) -> list[dict[str, Metadata]]:
+    def readings(self, entries: Sequence[Entry]) -> list[dict[str, Metadata]]:
         """For each photo, what each of its files said when it was last read."""
         with self.transaction() as db:
-            query = "SELECT readings FROM photos WHERE id = ?"
-            rows = [db.execute(query, [entry.id]).fetchone() or ["{}"] for entry in entries]
-        return [{end: _metadata(said) for end, said in json.loads(row[0]).items()} for row in rows]
+            # One row, since each would hand the interpreter to other threads and wait for it.
+            query = """SELECT json_group_object(CAST(id AS TEXT), json(readings)) FROM photos
+                WHERE id IN (SELECT value FROM json_each(?))"""
+            stored = json.loads(db.execute(query, [ids_of(entries)]).fetchone()[0])
+        each = (stored.get(str(entry.id), {}) for entry in entries)
+        return [{end: _metadata(said) for end, said in files.items()} for files in each]
 
     def store(self, photos: Iterable[tuple[Entry, dict[str, Metadata]]]) -> None:
         """Add or replace photos, each with its files' readings. New entries get their `id`."""

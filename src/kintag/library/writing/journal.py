@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 import xxhash
 
-from kintag.library.index import Entry, Index
+from kintag.library.index import Entry, Index, ids_of
 
 Tags = tuple[str, ...]
 _COLUMNS = "write, photo, ending, before, after, difference, tags, path, draft, undoes, id"
@@ -139,17 +139,17 @@ class Journal:
             )
             return [_revision(*row) for row in db.execute(query, [entry.id])]
 
-    def written(self, entries: Iterable[Entry]) -> list[dict[str, Written]]:
+    def written(self, entries: Sequence[Entry]) -> list[dict[str, Written]]:
         """For each photo, what Kintag wrote to its files, by their endings."""
         with self._index.transaction() as db:
-            query = """SELECT ending, tags, brought, state, (
+            query = """SELECT photo, ending, tags, brought, state, (
                 SELECT tags FROM revisions
                 WHERE photo = written.photo AND ending = written.ending ORDER BY id DESC
-            ) FROM written WHERE photo = ?"""
-            return [
-                {ending: _written(*row) for ending, *row in db.execute(query, [entry.id])}
-                for entry in entries
-            ]
+            ) FROM written WHERE photo IN (SELECT value FROM json_each(?))"""
+            files: dict[int | None, dict[str, Written]] = defaultdict(dict)
+            for photo, ending, *row in db.execute(query, [ids_of(entries)]):
+                files[photo][ending] = _written(*row)
+        return [files.get(entry.id, {}) for entry in entries]
 
     def keep_written(self, photos: Iterable[tuple[Entry, dict[str, Written]]]) -> None:
         """Replace what `written` gives."""

@@ -25,7 +25,9 @@ from kintag.photos.writing.refusal import UnwritableFileError
 
 CHANGED = "another program changed it meanwhile; try again"
 _MANY = 16
-"""So many threads wait for the disk at once. From so many files on, the drive is flushed whole."""
+"""So many threads wait for a flush at once. From so many files on, the drive is flushed whole."""
+_RENAMERS = 3
+"""Renaming waits less, so more threads would only fight over the interpreter."""
 
 
 @dataclass
@@ -74,8 +76,8 @@ def swap_all(swaps: Sequence[Swap]) -> None:
         _attempt(_write_draft, swaps)
         whole = len(swaps) >= _MANY and _flush_drives(folders)
         # File systems in user space, such as ntfs-3g, pass on only the flush of a file.
-        _attempt_at_once(_flush_draft, swaps[-1:] if whole else swaps)
-        _attempt_at_once(_replace, swaps)
+        _attempt_at_once(_flush_draft, swaps[-1:] if whole else swaps, _MANY)
+        _attempt_at_once(_replace, swaps, _RENAMERS)
     finally:
         for swap in swaps:
             if swap.drafted:
@@ -110,12 +112,12 @@ def _attempt(step: Callable[[Swap], None], swaps: Iterable[Swap]) -> None:
             swap.failure = cause_of(error)
 
 
-def _attempt_at_once(step: Callable[[Swap], None], swaps: Iterable[Swap]) -> None:
+def _attempt_at_once(step: Callable[[Swap], None], swaps: Iterable[Swap], threads: int) -> None:
     # Two swaps of one file go to the same thread, so that the second sees the first's change.
     shares = defaultdict(list)
     for swap in swaps:
-        shares[hash(swap.path.name) % _MANY].append(swap)
-    with ThreadPoolExecutor(_MANY) as pool:
+        shares[hash(swap.path.name) % threads].append(swap)
+    with ThreadPoolExecutor(threads) as pool:
         list(pool.map(partial(_attempt, step), shares.values()))
 
 
