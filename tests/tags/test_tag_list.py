@@ -46,9 +46,10 @@ def test_a_list_that_is_indented_as_a_whole_is_flat(read):
         (b"PK\3\4\0\0\0\0x", "not plain text"),
         (b"Dog\n" + b"x" * 1001, "line 2 is over the limit of 1,000 characters"),
         (b"".join(b"\t" * depth + b"a\n" for depth in range(70)), "line 65 is nested"),
+        (b"a|" * 63 + b"a\n\tb\n", "line 2 is nested over the limit of 64 levels"),
         (b"a\n" * (9 << 20), "limit of 16 MB"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_list_is_refused_with_its_cause(read, data, cause):
     with pytest.raises(KintagError, match=cause):

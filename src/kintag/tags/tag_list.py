@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kintag.errors import KintagError, cause_of
 from kintag.tags.encoding import decode_text
-from kintag.tags.hierarchy import join
+from kintag.tags.hierarchy import join, levels
 from kintag.tags.spelling import key, tidy
 
 MAX_BYTES = 16 << 20
@@ -61,7 +61,7 @@ def _parse(lines: Iterable[str]) -> Iterator[str]:
         is_category = name.startswith("[") and name.endswith("]")
         above.append((indent, name[1:-1] if is_category else name))
         tag = tidy(join(level for _, level in above))
-        if len(above) > MAX_LEVELS:
+        if max(len(above), len(levels(tag))) > MAX_LEVELS:
             raise KintagError(f"line {number} is nested over the limit of {MAX_LEVELS} levels")
         if len(tag) > MAX_TAG_LENGTH:
             raise KintagError(
