@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -131,6 +132,23 @@ def test_killing_a_worker_loses_nothing_and_a_lost_scheduler_is_named(paths, wit
         ):
             extract(paths, witness, killing(processes[0]))
     assert extract(paths, witness).computed <= len(paths) - 4
+
+
+@pytest.mark.skipif(not (shutil.which("openssl") and shutil.which("sh")), reason="needs both")
+def test_the_docs_tls_settings_load_for_every_role(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/scale.md").read_text(encoding="utf-8")
+    steps = page.partition("### TLS")[2].partition("```sh")[2].partition("```")[0]
+    load = (
+        "from distributed.security import Security\n"
+        "for role in ('scheduler', 'worker', 'client'):\n"
+        "    print(len(Security().get_connection_args(role)['ssl_context'].get_ca_certs()))"
+    )
+    command = ["sh", "-ec", steps + '"$0" -c "$1"', sys.executable, load]
+    done = subprocess.run(
+        command, env=os.environ | {"HOME": str(tmp_path)}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert len(done.stdout.split()) == 3
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
