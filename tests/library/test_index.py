@@ -10,6 +10,8 @@ from pictures import draw, save, write_sidecar
 
 from kintag import KintagError, Library
 from kintag.library import scan
+from kintag.library.index import Entry, Index
+from kintag.photos.metadata import Metadata
 
 
 @pytest.fixture
@@ -40,6 +42,16 @@ def test_a_second_run_opens_only_what_changed(root, opened):
     found = tags(root)
     assert sorted(opened) == ["0.jpg.xmp", "9.jpg"]
     assert (found["2020/0.jpg"], found["9.jpg"], "2021/1.jpg" in found) == (["New"], [], False)
+
+
+def test_reads_more_photos_than_fit_in_one_of_sqlites_values(tmp_path):
+    index = Index(tmp_path / "index")
+    entries = [Entry(f"{number}.jpg") for number in range(4500)]
+    readings = [{".jpg": Metadata((entry.path,))} for entry in entries]
+    index.store(zip(entries, readings, strict=True))
+    with index.transaction() as db:
+        db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 100_000)
+        assert index.readings(entries) == readings
 
 
 def test_sees_an_edit_that_keeps_the_size_and_the_time(root):

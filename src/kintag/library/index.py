@@ -194,10 +194,14 @@ class Index:
     def readings(self, entries: Sequence[Entry]) -> list[dict[str, Metadata]]:
         """For each photo, what each of its files said when it was last read."""
         with self.transaction() as db:
-            # One row, since each would hand the interpreter to other threads and wait for it.
+            # One row a batch, since each hands the interpreter to other threads and waits for it.
+            # One for all could pass SQLite's limit of 1 GB.
             query = """SELECT json_group_object(CAST(id AS TEXT), json(readings)) FROM photos
                 WHERE id IN (SELECT value FROM json_each(?))"""
-            stored = json.loads(db.execute(query, [ids_of(entries)]).fetchone()[0])
+            stored: dict[str, Any] = {}
+            for start in range(0, len(entries), _BATCH):
+                ids = ids_of(entries[start : start + _BATCH])
+                stored |= json.loads(db.execute(query, [ids]).fetchone()[0])
         each = (stored.get(str(entry.id), {}) for entry in entries)
         return [{end: _metadata(said) for end, said in files.items()} for files in each]
 
