@@ -8,10 +8,10 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
 import pytest
+from manual import DOCS, fences
 from pictures import draw, save
 from scipy import sparse
 
@@ -136,8 +136,7 @@ def test_killing_a_worker_loses_nothing_and_a_lost_scheduler_is_named(paths, wit
 
 @pytest.mark.skipif(not (shutil.which("openssl") and shutil.which("sh")), reason="needs both")
 def test_the_docs_tls_settings_load_for_every_role(tmp_path):
-    page = (Path(__file__).parents[2] / "docs/scale.md").read_text(encoding="utf-8")
-    steps = page.partition("### TLS")[2].partition("```sh")[2].partition("```")[0]
+    (steps,) = (code for _, _, code in fences(DOCS / "scale.md", "sh") if "openssl" in code)
     load = (
         "from distributed.security import Security\n"
         "for role in ('scheduler', 'worker', 'client'):\n"

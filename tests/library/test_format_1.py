@@ -1,9 +1,8 @@
 """An index of format 1, which had no decisions and no journal, opens whole."""
 
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
+from library.stored import restore
 from photos.samples import bag, packet
 
 from kintag import Library
@@ -16,11 +15,7 @@ def test_keeps_its_settings_its_absent_photos_and_what_earlier_scans_saw(tmp_pat
         (tmp_path / f"{name}.jpg").write_bytes(b"\xff\xd8\xff\xda\0\2")
     (tmp_path / "a.jpg.xmp").write_bytes(packet(bag("dc:subject", "São Paulo")))
     (tmp_path / "a.xmp").write_bytes(packet(bag("dc:subject", "Hidden", "Later")))
-    store = kintag_home / "libraries" / "stored"
-    store.mkdir(parents=True)
-    (store / "root").write_text(str(tmp_path))
-    with closing(sqlite3.connect(store / "index.sqlite")) as db:
-        db.executescript(Path(__file__).with_name("format-1.sql").read_text("utf-8"))
+    restore(Path(__file__).with_name("format-1.sql"), kintag_home, tmp_path)
 
     library, index = Library(tmp_path), locate(tmp_path).index()
     # A new index would take the tags of one sidecar alone.

@@ -1,6 +1,5 @@
 """Small photo files for the tests. Metadata comes from exiftool or is spelled out."""
 
-import shutil
 import struct
 import subprocess
 import zlib
@@ -8,8 +7,8 @@ from xml.sax.saxutils import escape
 
 import numpy as np
 import pillow_heif
-import pytest
 from PIL import Image
+from programs import needed
 
 SUFFIXES = ["jpg", "png", "tif", "webp", "avif", "heic"]
 NAMESPACES = {
@@ -44,8 +43,7 @@ def save(path, image=None, **options):
 
 
 def exiftool(path, *arguments):
-    if not shutil.which("exiftool"):
-        pytest.skip("needs exiftool")
+    needed("exiftool")
     command = ["exiftool", "-q", "-m", "-overwrite_original", *arguments, path]
     subprocess.run(command, check=True, capture_output=True)
     return path

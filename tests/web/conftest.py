@@ -1,19 +1,14 @@
-import os
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from programs import needed
 
 PATIENCE_MS = 30_000
 
 
 @pytest.fixture(scope="session")
 def browser():
-    """The system's Chromium. Without it the browser tests skip, except in CI."""
-    names = ("chromium", "chromium-browser", "google-chrome")
-    chromium = next(filter(None, map(shutil.which, names)), None)
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium")
+    """The system's Chromium."""
+    chromium = needed("chromium", "chromium-browser", "google-chrome")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)

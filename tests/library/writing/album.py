@@ -1,11 +1,9 @@
 """A folder of photos for the tests to decide on, write to and look at through exiftool."""
 
 import json
-import os
-import shutil
 import subprocess
 
-import pytest
+from programs import needed
 
 from kintag.library.decisions import decide
 from kintag.library.locate import locate
@@ -58,8 +56,7 @@ class Album:
 
 def exiftool_reads(path):
     """By file name, every value that exiftool finds in a file or in a folder's files."""
-    if not shutil.which("exiftool"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs exiftool")
+    needed("exiftool")
     options = ["-json", "-api", "StructFormat=JSONQ", "-G1", "-a", "-u", "-n", "-b", "-struct"]
     result = subprocess.run(["exiftool", *options, path], capture_output=True, check=False)
     files = json.loads(result.stdout, parse_int=str, parse_float=str)

@@ -1,11 +1,10 @@
 """An index of format 2, as users have it stored, keeps opening and undoing."""
 
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
+from library.stored import execute, restore
 from library.writing.album import Album
 from photos.samples import bag, packet
 
@@ -20,16 +19,7 @@ def index(tmp_path, kintag_home):
     for name in "ab":
         (tmp_path / f"{name}.jpg").write_bytes(b"\xff\xd8\xff\xda\0\2")
         shutil.copy(STORED / f"{name}.jpg.xmp", tmp_path)
-    store = kintag_home / "libraries" / "stored"
-    store.mkdir(parents=True)
-    (store / "root").write_text(str(tmp_path))
-    execute(store / "index.sqlite", (STORED / "index.sql").read_text("utf-8"))
-    return store / "index.sqlite"
-
-
-def execute(index, script):
-    with closing(sqlite3.connect(index)) as db:
-        db.executescript(script)
+    return restore(STORED / "index.sql", kintag_home, tmp_path)
 
 
 def test_opens_whole_and_undoes_both_of_its_writes(index, tmp_path):

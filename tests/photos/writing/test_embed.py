@@ -1,12 +1,12 @@
 """Keywords into images, through a real exiftool."""
 
 import json
-import shutil
 import subprocess
 from contextlib import closing
 
 import pytest
 from photos.samples import bag, exiftool, iptc_segment, jpeg_with, packet, save, xmp_segment
+from programs import needed
 
 from kintag.photos.blocks import Blocks
 from kintag.photos.iptc import KEYWORDS, Iptc
@@ -21,8 +21,7 @@ AWKWARD = ("-execute", "-all=", "$HOME ${x;y}", "R&B &amp;", "#1", "@a\\n", "{re
 
 @pytest.fixture(scope="module")
 def tool(tmp_path_factory):
-    if not shutil.which("exiftool"):
-        pytest.skip("needs exiftool")
+    needed("exiftool")
     with closing(Exiftool(tmp_path_factory.mktemp("tool") / "scratch")) as tool:
         yield tool
 
