@@ -60,7 +60,8 @@ def _scan(root: Path, index: Index, progress: Progress) -> Scan:
         entry.present = not entry.present
     index.update(toggled)
     new = [photo for path, photo in photos.items() if path not in entries]
-    entries |= _entries_for(new, [entry for entry in entries.values() if not entry.present])
+    if new:
+        entries |= _entries_for(new, [entry for entry in entries.values() if not entry.present])
     stale = [
         photo
         for path, photo in photos.items()

@@ -39,8 +39,7 @@ class Suggester:
     def best(self, row: int, entry: Entry, top: int) -> tuple[Suggestion, ...]:
         """The photo's `top` suggestions, whatever their score."""
         columns, odds, _ = self._knowledge.by_photo.run(row)
-        order = np.argsort(-odds.astype(np.float32), kind="stable")
-        order = order[: self.depth(entry, top) + len(entry.tags)]
+        order = np.argsort(-odds.astype(np.float32), kind="stable")[: self._reach(entry, top)]
         cells = zip(columns[order].tolist(), odds[order].tolist(), strict=True)
         return self._named(self._open(entry, cells)[:top])
 
@@ -54,7 +53,11 @@ class Suggester:
 
     def depth(self, entry: Entry, top: int) -> int:
         """How many of the best tags that the photo lacks are sure to hold `top` suggestions."""
-        return top + len(self.left_out) + len(self._needless(entry)) - len(entry.tags)
+        return self._reach(entry, top) - len(entry.tags)
+
+    def _reach(self, entry: Entry, top: int) -> int:
+        """The same among all its best tags, its own included."""
+        return top + len(self.left_out) + len(self._needless(entry))
 
     def _open(self, entry: Entry, cells: Iterable[tuple[int, float]]) -> list[tuple[int, float]]:
         needless = self._needless(entry)
